@@ -21,8 +21,8 @@ var (
 	hemisphereFirst = regexp.MustCompile(`^([NSEW][^NSEW]+?)[ ,;/]*([NSEW][^NSEW]+)$`)
 	separated       = regexp.MustCompile(`^([^,;/]+)[,;/]([^,;/]+)$`)
 	twoDegreeSigns  = regexp.MustCompile(`^([^°]+°.*?) ?([-+]?[\d.]+ ?°[^°]*)$`)
-	anglePattern    = regexp.MustCompile(`^([NSEW]?) ?([-+]?) ?(\d+\.?\d*|\.\d+)(?: ?[°D:] ?| |\b)` +
-		`(?:(\d+\.?\d*)(?: ?['M:] ?| |\b)(?:(\d+\.?\d*) ?"?)?)? ?([NSEW]?)$`)
+	anglePattern    = regexp.MustCompile(`^([NSEW]?) ?([-+]?) ?(\d+\.?\d*|\.\d+)` +
+		`(?:(?: ?[°D:] ?| )(?:(\d+\.?\d*)(?:(?: ?['M:] ?| )(?:(\d+\.?\d*) ?"?)?)?)?)? ?([NSEW]?)$`)
 )
 
 // coordinate is a latitude or a longitude as typed.
