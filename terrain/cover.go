@@ -1,0 +1,150 @@
+package terrain
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/spatial/r2"
+)
+
+// cellSide is the metres across the smallest square of cover.
+const cellSide = 2
+
+// cover is a raster of materials, held as a table of square trees. Each node splits its square 4×4 and fills one cache line.
+// A square of one material has no node, and equal nodes are shared, so memory follows the length of edges and not the area.
+type cover struct {
+	box           r2.Box // on the map; all is open outside it
+	width, height uint   // cells
+	shift         uint   // a root's side is 1<<shift cells
+	cols          uint
+	roots         []square
+	nodes         []node
+	tallest       float64 // metres
+}
+
+// square is a material or, from materialCount up, the index of a node. Its top byte holds the flags of all that is in it.
+type square uint32
+
+type node [16]square
+
+const squareIndex = 1<<24 - 1
+
+func uniform(m material) square { return square(materials[m].flags)<<24 | square(m) }
+
+func (s square) flags() flags { return flags(s >> 24) }
+func (s square) mixed() bool  { return int(s&squareIndex) >= materialCount }
+
+// place returns a position on the map in cells.
+func (c *cover) place(p r2.Vec) r2.Vec { return r2.Scale(1.0/cellSide, r2.Sub(p, c.box.Min)) }
+
+func (c *cover) root(x, y uint) square { return c.roots[y>>(c.shift&63)*c.cols+x>>(c.shift&63)] }
+
+func (c *cover) child(s square, x, y, shift uint) square {
+	return c.nodes[s&squareIndex][y>>(shift&63)&3<<2|x>>(shift&63)&3]
+}
+
+func (c *cover) at(p r2.Vec) material {
+	if !inside(&c.box, p) {
+		return open
+	}
+	p = c.place(p)
+	x, y := min(uint(int(p.X)), c.width-1), min(uint(int(p.Y)), c.height-1)
+	s := c.root(x, y)
+	for shift := c.shift; s.mixed(); {
+		shift -= 2
+		s = c.child(s, x, y, shift)
+	}
+	return material(s)
+}
+
+// meets reports whether a material with any of the flags lies on the segment from a to b.
+func (c *cover) meets(a, b r2.Vec, want flags) bool {
+	s := whole
+	if inside(&c.box, a) && inside(&c.box, b) {
+		if c.around(c.place(a), c.place(b))&want == 0 {
+			return false
+		}
+	} else {
+		if materials[open].flags&want != 0 {
+			return true
+		}
+		var ok bool
+		if s, ok = s.clip(a, b, c.box); !ok {
+			return false
+		}
+	}
+	var w walk
+	w.start(c, a, b, s)
+	_, _, found := w.next(want)
+	return found
+}
+
+// around returns at least the flags of all that lies between two places in the box. It looks only at roots.
+func (c *cover) around(a, b r2.Vec) flags {
+	ax, ay := min(uint(int(a.X)), c.width-1), min(uint(int(a.Y)), c.height-1)
+	bx, by := min(uint(int(b.X)), c.width-1), min(uint(int(b.Y)), c.height-1)
+	if (max(ax, bx)-min(ax, bx)|(max(ay, by)-min(ay, by)))>>(c.shift&63) != 0 {
+		return math.MaxUint8
+	}
+	return (c.root(ax, ay) | c.root(bx, ay) | c.root(ax, by) | c.root(bx, by)).flags()
+}
+
+// walk goes along a segment through the cover, in strides as long as the squares that it meets.
+type walk struct {
+	cover         *cover
+	origin, delta r2.Vec // cells
+	perCell       r2.Vec // shares of the segment
+	x, y          int    // the next cell
+	rest          span
+}
+
+// start begins a walk over a span of the segment from a to b. The span must lie in the cover's box.
+func (w *walk) start(c *cover, a, b r2.Vec, s span) {
+	w.cover, w.rest = c, s
+	w.origin = c.place(a)
+	w.delta = r2.Sub(c.place(b), w.origin)
+	w.delta = r2.Add(w.delta, r2.Vec{}) // turns -0 into 0, so that a coordinate that stands still leaves at +Inf
+	w.perCell = r2.Vec{X: 1 / w.delta.X, Y: 1 / w.delta.Y}
+	w.x = min(max(int(w.origin.X+s.from*w.delta.X), 0), int(c.width)-1)
+	w.y = min(max(int(w.origin.Y+s.from*w.delta.Y), 0), int(c.height)-1)
+}
+
+// next returns the next square of one material that has any of the flags, and the span that crosses it.
+func (w *walk) next(want flags) (material, span, bool) {
+	c := w.cover
+	x, y, from := w.x, w.y, w.rest.from
+	east, north := 0, 0
+	if w.delta.X >= 0 {
+		east = 1
+	}
+	if w.delta.Y >= 0 {
+		north = 1
+	}
+	for from <= w.rest.to && uint(x) < c.width && uint(y) < c.height {
+		s, shift := c.root(uint(x), uint(y)), c.shift
+		for s.flags()&want != 0 && s.mixed() {
+			shift -= 2
+			s = c.child(s, uint(x), uint(y), shift)
+		}
+		side := 1 << (shift & 63)
+		west, south := x&-side, y&-side
+		edgeX, edgeY := west+east*side, south+north*side
+		leaveX, leaveY := (float64(edgeX)-w.origin.X)*w.perCell.X, (float64(edgeY)-w.origin.Y)*w.perCell.Y
+		crossed := span{from, leaveY}
+		// The coordinate that crosses no edge is held within the square, so that rounding cannot skip or repeat one.
+		if leaveX < leaveY || w.delta.Y == 0 {
+			crossed.to = leaveX
+			x, y = edgeX+east-1, min(max(int(w.origin.Y+leaveX*w.delta.Y), south), south+side-1)
+		} else {
+			x, y = min(max(int(w.origin.X+leaveY*w.delta.X), west), west+side-1), edgeY+north-1
+		}
+		from = crossed.to
+		if s.flags()&want != 0 {
+			w.x, w.y, w.rest.from = x, y, from
+			if !(crossed.to < w.rest.to) {
+				crossed.to = w.rest.to
+			}
+			return material(s), crossed, true
+		}
+	}
+	return open, span{}, false
+}
