@@ -1,0 +1,80 @@
+package route
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/opfor/opfor/terrain/geo"
+)
+
+const (
+	threadSide  = 512  // cells of a thread's grid, which is centred on its start
+	threadCells = 3000 // the most that one attempt visits
+	// threadGreed overrates the way that remains, which trades a little length, mostly won back by straightening, for speed.
+	threadGreed = 1.6
+)
+
+// threadSteps are the metres between the cells of successive attempts. The last finds a gap that a vehicle just fits.
+var threadSteps = [...]float64{9, 3}
+
+// thread sets threadPath to a way between two places that are close together, if it finds one for less than the limit.
+func (s *search) thread(from, to r2.Vec, limit float64) bool {
+	const lastLeg = 30 // metres
+	return s.threadUntil(from, to, limit, func(p r2.Vec) (r2.Vec, bool) {
+		return to, r2.Norm2(r2.Sub(p, to)) < lastLeg*lastLeg && s.free(p, to)
+	})
+}
+
+// threadUntil searches toward a place until arrived names a last point that can be reached straight.
+func (s *search) threadUntil(from, toward r2.Vec, limit float64, arrived func(r2.Vec) (r2.Vec, bool)) bool {
+	for _, step := range threadSteps {
+		if s.threadAt(step, from, toward, limit, arrived) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *search) threadAt(step float64, from, toward r2.Vec, limit float64, arrived func(r2.Vec) (r2.Vec, bool)) bool {
+	place := func(cell int32) r2.Vec {
+		return r2.Add(from, r2.Vec{X: float64(cell%threadSide-threadSide/2) * step, Y: float64(cell/threadSide-threadSide/2) * step})
+	}
+	f, weight := &s.cells, s.offRoadWeight()
+	slowness := s.usualSlowness() * weight
+	f.reset(threadSide * threadSide)
+	f.offer(threadSide/2*threadSide+threadSide/2, none, 0, 0)
+	for range threadCells {
+		cell, cost := f.next(unreached)
+		if cell == none {
+			break
+		}
+		at := place(cell)
+		if float64(cost)+geo.Distance(at, toward)*slowness > limit {
+			continue
+		}
+		if last, ok := arrived(at); ok {
+			s.threadPath = append(s.threadPath[:0], waypoint{at: last})
+			for ; cell != none; cell = f.label(cell).parent {
+				s.threadPath = append(s.threadPath, waypoint{at: place(cell)})
+			}
+			slices.Reverse(s.threadPath)
+			return true
+		}
+		if col, row := cell%threadSide, cell/threadSide; col == 0 || row == 0 || col == threadSide-1 || row == threadSide-1 {
+			continue
+		}
+		here := s.sample(at, false)
+		for _, d := range compass {
+			next := cell + int32(d.y*threadSide+d.x)
+			p := place(next)
+			metres := geo.Distance(at, p)
+			if l := f.label(next); l.closed || float64(cost)+metres*slowness >= float64(l.cost) || !s.free(at, p) {
+				continue
+			}
+			total := float64(cost) + weight*s.stretch(here, s.sample(p, false), metres)
+			f.offer(next, cell, float32(total), float32(threadGreed*slowness*geo.Distance(p, toward)))
+		}
+	}
+	return false
+}
