@@ -1,0 +1,160 @@
+package cgf
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/opfor/opfor/terrain/geo"
+)
+
+// horizon is how many seconds ahead an entity looks for collisions.
+const horizon = 3
+
+// pushAfter is the number of steerings for which a wreck holds a vehicle up before it shoves past.
+const pushAfter = 16
+
+// swerves holds the changes of course to try, the best first. Right goes before left, so that two that meet pass each other.
+var swerves = func() (turns []r2.Vec) {
+	for _, degrees := range []geo.Angle{15, -15, 30, -30, 50, -50, 75, -75, 100, -100, 135, -135} {
+		turns = append(turns, (degrees * geo.Degree).Direction())
+	}
+	return turns
+}()
+
+// avoid returns the course and speed nearest to those wanted that hit nobody. An entity queues behind those going its way,
+// and goes round the rest.
+func (t *turn) avoid(a actor, toward r2.Vec, speed, left float64) (r2.Vec, float64) {
+	d, here := a.drive, a.flat()
+	speed = min(speed, max(d.Limit, 1))
+	t.gatherNear(a, a.kind.Length+10+(horizon+1)*max(math.Abs(d.Speed), speed))
+	d.Crowded, d.Blocker = false, 0
+
+	inTheWay := t.near[:0]
+	for _, b := range t.near {
+		offset, other := r2.Sub(b.flat(), here), &t.kinds[b.kind]
+		distance, theirs := math.Sqrt(r2.Norm2(offset)), math.Sqrt(r2.Norm2(b.velocity()))
+		d.Crowded = d.Crowded || distance-a.kind.radius-other.radius < (max(math.Abs(d.Speed), speed)+theirs)*0.7+1.5
+		along := r2.Dot(b.velocity(), toward)
+		if b.flags&underWay == 0 && theirs < 0.2 || along < 0.6*theirs || theirs < 0.2 && d.Held > 2*pushAfter {
+			inTheWay = append(inTheWay, b)
+			continue
+		}
+		ahead, aside := r2.Dot(offset, toward), math.Abs(r2.Cross(offset, toward))
+		if ahead <= 0 || aside > a.kind.radius+other.radius+0.4 {
+			continue
+		}
+		if theirs < 0.2 && distance < (a.kind.Length+other.Length)/2+3 && d.Held > 4 {
+			inTheWay = append(inTheWay, b) // it may be waiting for us
+			continue
+		}
+		if queued := max(along+(ahead-(a.kind.Length+other.Length)/2-a.kind.radius-1)/1.5, 0); queued < speed {
+			speed, d.Blocker = queued, b.id
+		}
+	}
+	t.near = inTheWay
+	if d.Blocker != 0 {
+		t.queueBehind(a, t.body(d.Blocker))
+	}
+
+	// A crawl would find no collision in time, and creep right up to whatever it is.
+	probe := max(speed, min(a.kind.Cruise, 3))
+	if when, b := t.collision(a, r2.Scale(probe, toward)); when < horizon && when*probe < left {
+		d.Blocker = b.id
+		toward, speed = t.swerve(a, toward, speed, probe, when)
+	}
+	if d.Blocker != 0 && math.Abs(d.Speed) < 0.5 || d.Held > 0 && d.Blocker != 0 && left < 60 {
+		d.Held++
+	} else if d.Held <= pushAfter || !d.Crowded {
+		d.Held = 0
+	}
+	return toward, speed
+}
+
+// queueBehind notes that waiting in moving traffic is no lack of progress, and changes places with a mate that should be behind.
+func (t *turn) queueBehind(a actor, b *body) {
+	i := slices.IndexFunc(t.members, func(m actor) bool { return m.ID == b.id })
+	if i < 0 {
+		if r2.Norm2(b.velocity()) > 1 {
+			t.u.March.Advanced = t.now
+		}
+		return
+	}
+	if mate := t.members[i]; a.drive.Mode == marching && mate.drive.Mode == marching && t.station(mate).Y > t.station(a).Y {
+		a.drive.Rank, mate.drive.Rank = mate.drive.Rank, a.drive.Rank
+	}
+}
+
+// gatherNear collects, in near, what an entity could run into within a radius.
+func (t *turn) gatherNear(a actor, radius float64) {
+	t.near = t.near[:0]
+	here := a.flat()
+	for run := range t.surface.around(here, radius) {
+		for i := range run {
+			b := &run[i]
+			if r2.Norm2(r2.Sub(b.flat(), here)) > radius*radius || b.id == a.ID {
+				continue
+			}
+			if b.flags&wrecked == 0 || !t.kinds[b.kind].soldier && a.drive.Held <= pushAfter {
+				t.near = append(t.near, b)
+			}
+		}
+	}
+}
+
+// collision returns the seconds until an entity at a velocity would first touch one of those near, and which.
+func (t *turn) collision(a actor, velocity r2.Vec) (first float64, which *body) {
+	first = math.Inf(1)
+	for _, b := range t.near {
+		offset, closing := r2.Sub(b.flat(), a.flat()), r2.Sub(velocity, b.velocity())
+		approach := r2.Dot(offset, closing)
+		if approach <= 0 {
+			continue
+		}
+		apart := a.kind.radius + t.kinds[b.kind].radius + 0.3
+		speed2 := r2.Norm2(closing)
+		if root := approach*approach - speed2*(r2.Norm2(offset)-apart*apart); root > 0 {
+			if when := max((approach-math.Sqrt(root))/speed2, 0); when < first {
+				first, which = when, b
+			}
+		}
+	}
+	return first, which
+}
+
+// swerve returns the least change of course that is clear. Failing one, it slows so as to stop short.
+func (t *turn) swerve(a actor, toward r2.Vec, speed, probe, when float64) (r2.Vec, float64) {
+	here, right := a.flat(), rightOf(toward)
+	// Having begun to pass on one side, keep to it.
+	side := 1.0
+	if r2.Dot(a.drive.Forward, right) < -0.2 {
+		side = -1
+	}
+	for _, turn := range swerves {
+		course := r2.Add(r2.Scale(turn.Y, toward), r2.Scale(side*turn.X, right))
+		if turn.Y < 0.6 && when > 1 && a.drive.Held == 0 {
+			break // braking is better than a sharp turn
+		}
+		if later, _ := t.collision(a, r2.Scale(probe, course)); later >= horizon &&
+			t.open(a, here, r2.Add(here, r2.Scale(min(probe, 2+2*a.kind.radius), course))) {
+			return course, min(max(speed, 1), probe*max(turn.Y, 0.4))
+		}
+	}
+	return toward, min(speed, max(probe*when-1, 0)/2)
+}
+
+// wouldCollide reports whether a step takes an entity into another's footprint.
+func (t *turn) wouldCollide(a actor, to r2.Vec) bool {
+	here := a.flat()
+	t.gatherNear(a, 2*a.kind.radius+4)
+	for _, b := range t.near {
+		// The other may be taking a step of its own.
+		apart := a.kind.radius + t.kinds[b.kind].radius + 0.1
+		after := min(geo.Distance(to, b.flat()), geo.Distance(to, r2.Add(b.flat(), r2.Scale(t.dt, b.velocity()))))
+		if after < apart && geo.Distance(to, b.flat()) < geo.Distance(here, b.flat()) {
+			return true
+		}
+	}
+	return false
+}

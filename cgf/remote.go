@@ -1,0 +1,195 @@
+package cgf
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"gonum.org/v1/gonum/spatial/r2"
+	"gonum.org/v1/gonum/spatial/r3"
+
+	"github.com/opfor/opfor/cgf/catalog"
+	"github.com/opfor/opfor/terrain/geo"
+)
+
+// echo is what the world keeps about a remote entity between updates.
+type echo struct {
+	_      struct{} `cbor:",toarray"`
+	Motion *motion  // nil for steady motion
+	Struck *credit
+}
+
+type motion struct {
+	Acceleration r3.Vec
+	Steered      bool
+}
+
+// credit is the last round that could have harmed a remote entity.
+type credit struct {
+	Shot    ShotID
+	Shooter EntityID
+	Unit    UnitID
+	Weapon  catalog.WeaponID
+	From    r3.Vec
+	When    time.Duration
+}
+
+// creditTime is how long after a hit a remote entity's damage is put down to it.
+const creditTime = 10 * time.Second
+
+func (c Reflect) apply(w *World) (err error) {
+	for i := range c.Entities {
+		err = cmp.Or(w.reflect(&c.Entities[i]), err)
+	}
+	return err
+}
+
+func (w *World) reflect(r *Reflection) error {
+	e := r.Entity
+	if !sane(e.Position.X, e.Position.Y, e.Position.Z, e.Velocity.X, e.Velocity.Y, e.Velocity.Z, r.Acceleration.X, r.Acceleration.Y,
+		r.Acceleration.Z, float64(e.Attitude.Heading), float64(e.TurnRate), float64(e.TurretRate)) {
+		return errNotFinite
+	}
+	if int(e.Type) >= len(w.kinds) || e.Force > Neutral || e.Damage > Destroyed || e.Posture > DugIn {
+		return fmt.Errorf("entity %d has an unknown type, force, damage or posture", e.ID)
+	}
+	info := w.info(e.ID)
+	switch {
+	case info == nil && e.ID >= FirstVisitor:
+		w.register(EntityInfo{ID: e.ID, Type: e.Type, Force: e.Force, Name: r.Marking, Marking: r.Marking})
+		info = w.info(e.ID)
+	case info == nil || info.Unit != 0 && !w.unit(info.Unit).External:
+		return fmt.Errorf("entity %d is not remote", e.ID)
+	}
+	e.Unit, e.Remote, e.Mounted, w.Remotes = info.Unit, true, false, true
+
+	slot, ok := w.slot(e.ID)
+	if !ok {
+		w.addEntity(e)
+		slot, _ = w.slot(e.ID)
+	}
+	a, echo := w.actorAt(slot), &w.Echoes[slot]
+	before := a.Damage
+	var led []*unit
+	if e.Damage == Destroyed && before != Destroyed {
+		led = w.ledBy(a)
+	}
+	*a.Entity = e
+	a = w.actorAt(slot)
+	a.sign.Surface = w.config.Terrain.Ground(a.flat()).Surface
+	if echo.Motion = nil; r.Steered || r.Acceleration != (r3.Vec{}) {
+		echo.Motion = &motion{r.Acceleration, r.Steered}
+	}
+	switch {
+	case e.Damage == before:
+	case e.Damage == Intact:
+		w.restoreUnit(a)
+	default:
+		var cause Event
+		if c := echo.Struck; c != nil && w.now-c.When < creditTime {
+			cause = Event{Entity: c.Shooter, Other: c.Unit, Weapon: c.Weapon, Shot: c.Shot, From: c.From}
+		}
+		w.raiseDamage(a, cause)
+		w.succeed(led)
+	}
+	return nil
+}
+
+func (c Forget) apply(w *World) error {
+	for _, id := range c.Entities {
+		e := w.Entity(id)
+		if e == nil || !e.Remote {
+			continue
+		}
+		if e.Unit != 0 {
+			u := w.unit(e.Unit)
+			fates := make([]Damage, len(u.Members))
+			copy(fates, u.Fates)
+			fates[slices.Index(u.Members, id)] = e.Damage
+			u.Center, u.Fates = w.position(u), fates
+		}
+		w.removeEntity(id)
+	}
+	return nil
+}
+
+// reckon carries remote entities on through the tick.
+func (w *World) reckon() {
+	if !w.Remotes {
+		return
+	}
+	entities, dt := w.state.Frame.Entities, geo.Angle(w.dt)
+	w.parallel(len(entities), 4096, func(_ *worker, _, from, to int) {
+		for slot := from; slot < to; slot++ {
+			e := &entities[slot]
+			if !e.Remote {
+				continue
+			}
+			before := e.Velocity
+			if m := w.Echoes[slot].Motion; m != nil {
+				if m.Steered {
+					turn := (e.TurnRate * dt).Direction()
+					flat := geo.Flat(e.Velocity)
+					e.Velocity = geo.Raised(r2.Add(r2.Scale(turn.Y, flat), r2.Scale(turn.X, rightOf(flat))), e.Velocity.Z)
+				}
+				e.Velocity = r3.Add(e.Velocity, r3.Scale(w.dt, m.Acceleration))
+			}
+			e.Position = r3.Add(e.Position, r3.Scale(w.dt/2, r3.Add(before, e.Velocity)))
+			e.Attitude.Heading = (e.Attitude.Heading + e.TurnRate*dt).Wrap()
+			e.Turret = (e.Turret + e.TurretRate*dt).Wrap()
+		}
+	})
+}
+
+func (w *World) remoteRound(s RemoteShot) (round, error) {
+	if int(s.Weapon) >= len(w.config.Catalog.Weapons) {
+		return round{}, fmt.Errorf("there is no weapon %d", s.Weapon)
+	}
+	if !sane(s.From.X, s.From.Y, s.From.Z, s.At.X, s.At.Y, s.At.Z) {
+		return round{}, errNotFinite
+	}
+	r := round{Due: w.now, Shot: s.Shot, Shooter: s.Shooter, Target: s.Target, Weapon: s.Weapon, From: s.From, At: s.At, Remote: true, Told: true}
+	if info := w.info(s.Shooter); info != nil {
+		r.Unit = info.Unit
+	}
+	return r, nil
+}
+
+func (c RemoteFire) apply(w *World) error {
+	r, err := w.remoteRound(c.RemoteShot)
+	if err != nil {
+		return err
+	}
+	if slot, ok := w.slot(c.Shooter); ok {
+		w.Signs[slot].Flash = w.now + flashTime
+	}
+	w.raiseShot(Fired, &r)
+	return nil
+}
+
+func (c RemoteDetonation) apply(w *World) error {
+	r, err := w.remoteRound(c.RemoteShot)
+	if err != nil {
+		return err
+	}
+	if r.Result = c.Result; r.Result == Hit && r.Target == 0 {
+		r.Target = w.entityAt(r.At)
+	}
+	w.Rounds = append(w.Rounds, r)
+	return nil
+}
+
+// entityAt returns the local entity that a point lies on, for a simulator that reports a hit but not on what.
+func (w *World) entityAt(p r3.Vec) (found EntityID) {
+	best := math.Inf(1)
+	for i := range w.state.Frame.Entities {
+		e := &w.state.Frame.Entities[i]
+		reach := w.kinds[e.Type].Length/2 + 3
+		if distance2 := r3.Norm2(r3.Sub(e.Position, p)); distance2 < min(best, reach*reach) && !e.Remote && !e.Mounted {
+			found, best = e.ID, distance2
+		}
+	}
+	return found
+}

@@ -1,0 +1,382 @@
+package cgf
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/opfor/opfor/cgf/catalog"
+	"github.com/opfor/opfor/terrain/geo"
+	"github.com/opfor/opfor/terrain/route"
+)
+
+// drive is how one entity is getting along.
+type drive struct {
+	_         struct{} `cbor:",toarray"`
+	Mode      driveMode
+	Crowded   bool    // another entity is close enough to hit before the next steering
+	Settle    Posture // to take on stopping
+	Rank      uint32  // its station in the formation
+	Forward   r2.Vec  // the unit vector of its heading
+	Speed     float64 // metres a second; below 0 in reverse
+	Want      geo.Angle
+	WantSpeed float64
+	Limit     float64 // the speed that the ground under it allows
+	Fuel      float64 // metres left
+
+	Aim      r2.Vec  // the point that it is steering for
+	Along    float64 // how far along the unit's track that point is
+	Progress float64 // how far along the track it is itself
+	Narrow   float64 // how far along the track it must keep to the middle
+	Probed   float64 // how far along the track its own lane has been tried
+
+	Spot        r2.Vec // where it is going, or where its detour joins the track
+	Detour      *track
+	DetourAlong float64
+	Awaiting    bool     // it has asked for a detour
+	Detours     uint8    // that it has asked for without getting back on the track
+	Held        uint16   // steerings for which it has been held up
+	Blocker     EntityID // by whom
+	Altitude    float64  // aircraft: metres above the ground to fly at
+}
+
+type driveMode uint8
+
+const (
+	halted   driveMode = iota
+	marching           // along the unit's track
+	going              // to its Spot
+)
+
+const (
+	// steerPeriod is how often an entity chooses its heading and speed. It moves every tick.
+	steerPeriod = 500 * time.Millisecond
+	// keepRight is the metres by which vehicles keep right of the middle of a road, so that two can pass.
+	keepRight  = 2.1
+	maxDetours = 4
+)
+
+// halt has the entity brake to a stop. An aeroplane circles instead.
+func (a actor) halt() {
+	d := a.drive
+	*d = drive{
+		Forward: d.Forward, Speed: d.Speed, Want: a.Attitude.Heading, Limit: d.Limit, Fuel: d.Fuel, Altitude: d.Altitude,
+		Aim: a.flat(), Crowded: d.Crowded && d.Speed != 0,
+	}
+}
+
+// move takes every member through one tick.
+func (t *turn) move() {
+	if (t.Tick()+Tick(t.u.ID))%t.ticks(steerPeriod) == 0 {
+		t.steer()
+	}
+	for _, a := range t.members {
+		if a.kind.domain == catalog.Air {
+			t.fly(a)
+		} else {
+			t.roll(a)
+		}
+	}
+}
+
+// steer keeps the formation: whoever is furthest behind its station goes at the ordered speed, and the others ease off.
+func (t *turn) steer() {
+	if len(t.members) == 0 {
+		return
+	}
+	m := &t.u.March
+	var sum r2.Vec
+	last, lastBehind := math.Inf(1), 0.0
+	for _, a := range t.members {
+		sum = r2.Add(sum, a.flat())
+		if a.drive.Mode != halted && !a.mobile() {
+			a.halt()
+		}
+		if a.drive.Mode == marching && a.drive.Blocker == 0 {
+			if behind := t.station(a).Y; a.drive.Progress+behind < last {
+				last, lastBehind = a.drive.Progress+behind, behind
+			}
+		}
+	}
+	t.u.Center = r2.Scale(1/float64(len(t.members)), sum)
+	if m.Status != travelling {
+		return
+	}
+
+	left, busy := 0.0, false
+	for _, a := range t.members {
+		switch d := a.drive; d.Mode {
+		case marching:
+			station := t.station(a)
+			ahead := d.Progress + station.Y - last - 0.1*t.u.Spacing - 0.2*math.Abs(station.Y-lastBehind)
+			window := max(t.u.Spacing, 3*m.Speed)
+			share := clamp(1-ahead/window, 0.2, 1)
+			if ahead > 4*window {
+				share = 0
+			}
+			t.keepStation(a, station, m.Speed*share)
+			m.Front = max(m.Front, d.Progress)
+			left += m.Track.length() - d.Progress
+		case going:
+			left += t.goToSpot(a, m.Speed)
+		}
+		busy = busy || a.drive.Mode != halted
+	}
+	t.noteProgress(left, busy)
+}
+
+func (t *turn) noteProgress(left float64, busy bool) {
+	m := &t.u.March
+	switch {
+	case !busy:
+		m.Status = arrived
+		if !slices.ContainsFunc(t.members, actor.mobile) {
+			m.Status = immobile
+		}
+		t.wake(t.u)
+	case left < m.Left-5:
+		m.Left, m.Advanced = left, t.now
+	}
+}
+
+// station returns a member's place in the formation, which is its place in a column while its own lane is shut.
+func (t *turn) station(a actor) r2.Vec {
+	m, rank := &t.u.March, int(a.drive.Rank)
+	station := m.Formation.station(rank, m.Count, t.u.Spacing)
+	if a.drive.Along < a.drive.Narrow {
+		return r2.Vec{Y: max(station.Y, float64(rank)*0.6*t.u.Spacing)}
+	}
+	return station
+}
+
+// lookAhead returns how far ahead an entity aims. Further is smoother; nearer cuts fewer corners.
+func (a actor) lookAhead(tight bool) float64 {
+	speed := math.Abs(a.drive.Speed)
+	switch {
+	case a.kind.domain != catalog.Land:
+		return max(5*speed, a.kind.Length, 60)
+	case tight:
+		return 4 + 2*a.kind.radius + speed
+	default:
+		return 6 + 6*a.kind.radius + 2*speed
+	}
+}
+
+// keepStation steers a member along the unit's track.
+func (t *turn) keepStation(a actor, station r2.Vec, speed float64) {
+	d, track := a.drive, t.u.March.Track
+	end := track.length() - station.Y
+	if d.Detour != nil || d.Awaiting {
+		left := t.goToSpot(a, speed)
+		d.Progress = d.Along - left
+		return
+	}
+
+	here := a.flat()
+	_, forward, onRoad := track.at(d.Along)
+	spread := math.Abs(station.X) > keepRight
+	gap := geo.Distance(here, d.Aim)
+	if spread {
+		gap = r2.Dot(r2.Sub(d.Aim, here), forward)
+	}
+	next := max(min(d.Along+max(a.lookAhead(onRoad && !spread)-gap, 0), end), d.Along)
+	if spread && a.kind.domain != catalog.Air && !t.laneIsOpen(a, next, station.X) {
+		station.X, spread = 0, false
+	}
+	if !spread && onRoad && !a.kind.soldier {
+		station.X = keepRight
+	}
+	if !t.aim(a, track, &d.Along, next, station.X) {
+		t.askForDetour(a, track.beside(min(d.Along+a.lookAhead(true), max(end, d.Along)), 0))
+		return
+	}
+	d.Detours = 0
+	gap = geo.Distance(here, d.Aim)
+	if d.Progress = d.Along - gap; spread {
+		d.Progress = d.Along - r2.Dot(r2.Sub(d.Aim, here), forward)
+	}
+	left := gap + max(end-d.Along, 0)
+	if a.hasArrived(left) || d.Along > end+1 && d.Progress > end {
+		t.stop(a)
+		return
+	}
+	t.head(a, speed, left)
+}
+
+// laneIsOpen looks ahead along a member's own lane, far enough for it to close in on the track before a bridge, street or wood.
+func (t *turn) laneIsOpen(a actor, along, right float64) bool {
+	d, m := a.drive, &t.u.March
+	warning := 1.2*math.Abs(right) + 10
+	for d.Probed = max(d.Probed, along); d.Probed < min(along+warning, m.Track.length()); {
+		stretch := max(30, 0.5*math.Abs(right))
+		from, to := m.Track.beside(d.Probed, right), m.Track.beside(d.Probed+stretch, right)
+		d.Probed += stretch
+		if !t.open(a, from, to) || t.speedAt(a, to) < 0.6*min(m.Speed, t.speedAt(a, m.Track.beside(d.Probed, 0))) {
+			d.Narrow = d.Probed + 20
+			return false
+		}
+	}
+	return true
+}
+
+func (t *turn) speedAt(a actor, p r2.Vec) float64 {
+	return a.kind.Speed * a.kind.mobility.Pace(t.config.Terrain.Ground(p).Surface, 0)
+}
+
+// aim moves an entity's aiming point on along a track, as far towards next as it can drive straight. It reports false when
+// the track cannot be reached.
+func (t *turn) aim(a actor, track *track, along *float64, next, right float64) bool {
+	d, here := a.drive, a.flat()
+	try := func(at, right float64) bool {
+		p := track.beside(at, right)
+		if !t.open(a, here, p) {
+			return false
+		}
+		*along, d.Aim = at, p
+		return true
+	}
+	if try(next, right) {
+		return true
+	}
+	if math.Abs(right) > keepRight {
+		d.Narrow = max(d.Narrow, next+30)
+	}
+	if right != 0 && try(next, 0) {
+		return true
+	}
+	// Something stands inside the bend, so go on to the corner itself.
+	if corner := track.Points[track.leg(*along)].Along; corner < next && try(corner, 0) {
+		return true
+	}
+	if geo.Distance(here, d.Aim) > 1.5 && t.open(a, here, d.Aim) {
+		return true
+	}
+	return try(min(*along+2, next), 0) && geo.Distance(here, d.Aim) > 0.5
+}
+
+// open reports whether an entity can go straight between two points, as far as its side knows.
+func (t *turn) open(a actor, from, to r2.Vec) bool {
+	if a.kind.domain == catalog.Air {
+		return true
+	}
+	return t.config.Terrain.Passable(a.kind.mobility, from, to) && !(t.u.March.NearObstacle && t.crossesKnownObstacle(a, from, to))
+}
+
+// goToSpot steers a member to its Spot, straight or by a detour, and returns the metres left.
+func (t *turn) goToSpot(a actor, speed float64) float64 {
+	d, here := a.drive, a.flat()
+	left := geo.Distance(here, d.Spot)
+	switch {
+	case d.Awaiting:
+		return left
+	case d.Detour != nil:
+		next := min(d.DetourAlong+max(a.lookAhead(true)-geo.Distance(here, d.Aim), 0), d.Detour.length())
+		if !t.aim(a, d.Detour, &d.DetourAlong, next, 0) {
+			t.askForDetour(a, d.Spot)
+			return left
+		}
+		left = geo.Distance(here, d.Aim) + d.Detour.length() - d.DetourAlong
+	case t.open(a, here, d.Spot):
+		d.Aim = d.Spot
+	case !a.hasArrived(left):
+		t.askForDetour(a, d.Spot)
+		return left
+	}
+	switch {
+	case d.Mode == marching && d.DetourAlong == d.Detour.length():
+		d.Detour = nil // the track is in plain reach
+		t.head(a, speed, math.Inf(1))
+	case d.Mode == marching:
+		t.head(a, speed, math.Inf(1))
+	case a.hasArrived(left):
+		t.stop(a)
+	default:
+		t.head(a, speed, left)
+	}
+	return left
+}
+
+// hasArrived reports whether an entity is at the end of its way, or as near as those in its way allow.
+func (a actor) hasArrived(left float64) bool {
+	speed := math.Abs(a.drive.Speed)
+	switch {
+	case a.kind.Motion == catalog.FixedWing:
+		return left < max(4*speed, 200)
+	case a.kind.domain != catalog.Land:
+		return left < max(a.kind.Length/2, 15)
+	default:
+		return left < 1+a.kind.radius+speed*0.3 || a.drive.Held > 6 && left < 10+20*a.kind.radius
+	}
+}
+
+func (t *turn) stop(a actor) {
+	settle := a.drive.Settle
+	a.halt()
+	a.drive.Settle = settle
+}
+
+// head turns an entity towards its aiming point, at a speed from which it can stop in the metres left.
+func (t *turn) head(a actor, speed, left float64) {
+	d, k := a.drive, a.kind
+	toward, distance := direction(a.flat(), d.Aim)
+	if distance == 0 {
+		toward = d.Forward
+	}
+	if k.Motion != catalog.FixedWing {
+		speed = min(speed, math.Sqrt(k.Acceleration*left)+0.3)
+	}
+	if k.domain != catalog.Air {
+		toward, speed = t.avoid(a, toward, speed, left)
+	}
+	if t.u.March.Reverse && k.Reverse > 0 {
+		toward, speed = r2.Scale(-1, toward), -min(speed, k.Reverse)
+	}
+	d.WantSpeed = speed
+	// Holding a course that is nearly right keeps dead reckoning right, and so saves traffic.
+	if r2.Dot(toward, d.Forward) < 0.9998 || d.Want != a.Attitude.Heading {
+		d.Want = geo.Bearing(toward)
+	}
+}
+
+// askForDetour has a member wait for a route of its own to a spot. One that keeps needing them drops out of the march.
+func (t *turn) askForDetour(a actor, spot r2.Vec) {
+	d := a.drive
+	if d.Detours++; d.Detours > maxDetours {
+		t.leaveBehind(t.u, a, t.raise)
+		return
+	}
+	d.Spot, d.Detour, d.Awaiting, d.WantSpeed = spot, nil, true, 0
+	t.out.jobs = append(t.out.jobs, routeJob{Unit: t.u.ID, Entity: a.ID, March: t.u.March.Number, Request: route.Request{
+		From: a.flat(), To: spot, Mobility: t.u.Mobility, Avoid: t.knownObstacles(t.u),
+	}})
+}
+
+func (w *World) receiveDetour(u *unit, a actor, found *track) {
+	switch d := a.drive; {
+	case !d.Awaiting:
+	case found == nil:
+		w.leaveBehind(u, a, w.raise)
+	default:
+		d.Awaiting, d.Detour, d.DetourAlong, d.Aim = false, found, 0, a.flat()
+		if d.Mode == marching {
+			d.Along = max(d.Along, u.March.Track.nearest(d.Spot, d.Along+a.lookAhead(false)))
+		}
+		u.March.Left = math.MaxFloat64
+	}
+}
+
+// leaveBehind halts a member that cannot get where it should. The march fails if that leaves nobody on the way.
+func (w *World) leaveBehind(u *unit, a actor, raise func(Event)) {
+	wasMarching := a.drive.Mode == marching
+	a.halt()
+	if !wasMarching {
+		return
+	}
+	if u.March.Count--; u.March.Count == 0 {
+		u.March.Status = noRoute
+		return
+	}
+	raise(Event{Kind: Alert, Unit: u.ID, Entity: a.ID, At: a.Position, Text: "straggler", Reason: w.info(a.ID).Name + " found no way to rejoin"})
+}
