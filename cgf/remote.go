@@ -143,6 +143,9 @@ func (w *World) reckon() {
 	})
 }
 
+// LastRemoteShot returns the highest ID of a shot from the network, for the network layer to count on from after a Restore.
+func (w *World) LastRemoteShot() ShotID { return w.LastRemote }
+
 func (w *World) remoteRound(s RemoteShot) (round, error) {
 	if int(s.Weapon) >= len(w.config.Catalog.Weapons) {
 		return round{}, fmt.Errorf("there is no weapon %d", s.Weapon)
@@ -150,6 +153,7 @@ func (w *World) remoteRound(s RemoteShot) (round, error) {
 	if !sane(s.From.X, s.From.Y, s.From.Z, s.At.X, s.At.Y, s.At.Z) {
 		return round{}, errNotFinite
 	}
+	w.LastRemote = max(w.LastRemote, s.Shot)
 	r := round{Due: w.now, Shot: s.Shot, Shooter: s.Shooter, Target: s.Target, Weapon: s.Weapon, From: s.From, At: s.At, Remote: true, Told: true}
 	if info := w.info(s.Shooter); info != nil {
 		r.Unit = info.Unit

@@ -45,17 +45,18 @@ type state struct {
 	Signs   []sign
 	Echoes  []echo
 
-	Units     []unit   // by UnitID - 1
-	Wakes     []Tick   // by UnitID - 1: when its task next needs a look; 0 for never
-	Batteries []UnitID // the units that have indirect fire
-	Depots    []UnitID // the units that supply or repair
-	Remotes   bool     // it has had a remote entity
-	Rounds    []round
-	Routes    routeQueue
-	Messages  []message
-	LastShot  ShotID
-	LastID    EntityID
-	Stats     Stats
+	Units      []unit   // by UnitID - 1
+	Wakes      []Tick   // by UnitID - 1: when its task next needs a look; 0 for never
+	Batteries  []UnitID // the units that have indirect fire
+	Depots     []UnitID // the units that supply or repair
+	Remotes    bool     // it has had a remote entity
+	Rounds     []round
+	Routes     routeQueue
+	Messages   []message
+	LastShot   ShotID
+	LastRemote ShotID
+	LastID     EntityID
+	Stats      Stats
 }
 
 // Stats holds running totals of the work done.
