@@ -1,0 +1,105 @@
+package dis
+
+import (
+	"github.com/opfor/opfor/cgf"
+	"github.com/opfor/opfor/federate"
+)
+
+// The bits of an entity's appearance. Their meaning depends on its kind and domain.
+const (
+	// Of everything.
+	moderateDamage = 2 << 3
+	destroyed      = 3 << 3
+	frozen         = 1 << 21
+	deactivated    = 1 << 23
+
+	// Of platforms.
+	mobilityKill = 1 << 1
+	smokePlume   = 1 << 5
+	flaming      = 1 << 15
+	powerOn      = 1 << 22
+
+	// Of land platforms.
+	firepowerKill    = 1 << 2
+	vehicleConcealed = 1 << 19
+
+	// Of life forms.
+	stanceShift      = 16
+	weaponDeployed   = 2 << 24
+	soldierConcealed = 1 << 30
+)
+
+// The stances of a life form. Walking and running follow on from standing, as the gaits do.
+const (
+	standing  = 1
+	kneeling  = 4
+	prone     = 5
+	crawling  = 6
+	sitting   = 10
+	squatting = 11
+	crouching = 12
+)
+
+func bitIf(condition bool, bits uint32) uint32 {
+	if condition {
+		return bits
+	}
+	return 0
+}
+
+// appearance returns the bits that show a state.
+func appearance(s *federate.State) uint32 {
+	dead := s.Damage == cgf.Destroyed
+	bits := bitIf(s.Frozen, frozen) | bitIf(s.Gone, deactivated) | bitIf(s.Damage != cgf.Intact, moderateDamage) | bitIf(dead, destroyed)
+	if s.Type.Kind == federate.KindLifeForm {
+		return bits | stance(s)<<stanceShift | bitIf(!dead, weaponDeployed) | bitIf(s.Posture == cgf.DugIn, soldierConcealed)
+	}
+	bits |= bitIf(!s.Damage.Moves(), mobilityKill) | bitIf(dead, smokePlume|flaming) | bitIf(!dead, powerOn)
+	if s.Type.Domain == federate.DomainLand {
+		bits |= bitIf(!s.Damage.Fires(), firepowerKill) | bitIf(s.Posture == cgf.HullDown || s.Posture == cgf.DugIn, vehicleConcealed)
+	}
+	return bits
+}
+
+func stance(s *federate.State) uint32 {
+	switch {
+	case s.Damage == cgf.Destroyed, s.Posture == cgf.Prone && s.Gait == federate.Standing:
+		return prone
+	case s.Posture == cgf.Prone:
+		return crawling
+	case s.Posture == cgf.Kneeling, s.Posture == cgf.DugIn:
+		return kneeling
+	default:
+		return standing + uint32(s.Gait)
+	}
+}
+
+// readAppearance sets those parts of a state that its appearance gives. The state's type must be set.
+func readAppearance(s *federate.State, bits uint32) {
+	s.Frozen, s.Gone, s.Damage, s.Posture = bits&frozen != 0, bits&deactivated != 0, cgf.Intact, cgf.Upright
+	if s.Type.Kind == federate.KindLifeForm {
+		switch bits >> stanceShift & 0xF {
+		case kneeling, sitting, squatting, crouching:
+			s.Posture = cgf.Kneeling
+		case prone, crawling:
+			s.Posture = cgf.Prone
+		}
+		if bits&soldierConcealed != 0 {
+			s.Posture = cgf.DugIn
+		}
+	} else {
+		land := s.Type.Domain == federate.DomainLand
+		if bits&mobilityKill != 0 {
+			s.Damage |= cgf.MobilityKill
+		}
+		if land && bits&firepowerKill != 0 {
+			s.Damage |= cgf.FirepowerKill
+		}
+		if land && bits&vehicleConcealed != 0 {
+			s.Posture = cgf.HullDown
+		}
+	}
+	if bits&destroyed == destroyed {
+		s.Damage = cgf.Destroyed
+	}
+}

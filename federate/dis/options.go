@@ -1,0 +1,80 @@
+package dis
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"net/netip"
+)
+
+// The defaults of Options.
+const (
+	DefaultAddress  = "127.255.255.255:3000" // every program on this machine, and nothing beyond it
+	DefaultVersion  = 6
+	DefaultExercise = 1
+	DefaultSite     = 1
+)
+
+// maxNumber is the highest site or application; those above it mean "all" and "assign me one".
+const maxNumber = 65533
+
+// Options says how to join an exercise. A zero address or number takes its default.
+type Options struct {
+	Address string // HOST:PORT to send to: unicast, broadcast or multicast
+	Listen  string // HOST:PORT; by default the port of Address, and on this machine only if Address is
+
+	Version     uint8 // to write: 6 or 7
+	Exercise    uint8
+	Site        uint16
+	Application uint16 // by default one that no other link on this machine has
+
+	Speed       float64 // at the start, as for Link.SetSpeed: 0 is paused
+	Replay      bool    // publish remote entities and their shots too, and listen to nothing
+	KeepTraffic bool    // keep what arrives for Link.Traffic
+}
+
+// Check returns what is wrong with the options, without opening anything.
+func (o Options) Check() error {
+	o = o.withDefaults()
+	if o.Version != 6 && o.Version != 7 {
+		return fmt.Errorf("cannot write DIS version %d; choose 6 or 7", o.Version)
+	}
+	if o.Site > maxNumber || o.Application > maxNumber {
+		return fmt.Errorf("DIS site and application numbers run from 1 to %d", maxNumber)
+	}
+	if _, err := o.destination(); err != nil {
+		return err
+	}
+	if o.Listen == "" {
+		return nil
+	}
+	_, err := resolve(o.Listen)
+	return err
+}
+
+func (o Options) withDefaults() Options {
+	o.Address, o.Version = cmp.Or(o.Address, DefaultAddress), cmp.Or(o.Version, DefaultVersion)
+	o.Exercise, o.Site = cmp.Or(o.Exercise, DefaultExercise), cmp.Or(o.Site, DefaultSite)
+	return o
+}
+
+func (o Options) destination() (netip.AddrPort, error) {
+	to, err := resolve(o.Address)
+	if err == nil && to.Addr().IsUnspecified() {
+		err = fmt.Errorf("DIS address %q names no host to send to; give one as in %s", o.Address, DefaultAddress)
+	}
+	return to, err
+}
+
+// resolve reads HOST:PORT. With no host it gives 0.0.0.0.
+func resolve(address string) (netip.AddrPort, error) {
+	resolved, err := net.ResolveUDPAddr("udp4", address)
+	if err != nil {
+		return netip.AddrPort{}, fmt.Errorf("DIS address %q is not an IPv4 HOST:PORT such as %s: %w", address, DefaultAddress, err)
+	}
+	if resolved.Port == 0 {
+		return netip.AddrPort{}, fmt.Errorf("DIS address %q needs a port from 1 to 65535", address)
+	}
+	host := cmp.Or(resolved.AddrPort().Addr().Unmap(), netip.IPv4Unspecified())
+	return netip.AddrPortFrom(host, uint16(resolved.Port)), nil
+}

@@ -1,0 +1,138 @@
+package dis
+
+import (
+	"net/netip"
+	"slices"
+	"sync"
+	"time"
+
+	"gonum.org/v1/gonum/spatial/r3"
+
+	"github.com/opfor/opfor/federate"
+	"github.com/opfor/opfor/federate/dis/pdu"
+)
+
+// An entity is dropped after 2.4 heartbeats of silence. Version 7 lets all but moving aircraft beat only once a minute.
+const (
+	shortTimeout = federate.Heartbeat * 12 / 5
+	longTimeout  = time.Minute * 12 / 5
+)
+
+// maxTraffic is the most bytes of traffic that wait to be recorded.
+const maxTraffic = 64 << 20
+
+// receiver turns datagrams into news for the remote entities. It is safe for concurrent use.
+type receiver struct {
+	exercise  uint8
+	keep      bool
+	epoch     time.Time // of wire time
+	numbering *federate.Numbering
+	remotes   *federate.Remotes
+	warnings  *federate.Warnings
+
+	mu           sync.Mutex
+	counters     Counters
+	traffic      []federate.Packet
+	trafficBytes int
+
+	state      federate.State
+	entity     pdu.EntityState
+	fire       pdu.Fire
+	detonation pdu.Detonation
+}
+
+// receive takes in a datagram that arrived at a wire time.
+func (r *receiver) receive(datagram []byte, from, to netip.AddrPort, now time.Duration) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	received := r.counters.Received
+	for raw, err := range pdu.Split(datagram) {
+		if err == nil {
+			err = r.take(raw, now)
+		}
+		if err != nil {
+			r.counters.Malformed++
+			r.warnings.Addf("skipping a malformed PDU from %v: %v", from.Addr(), err)
+		}
+	}
+	if r.keep && r.counters.Received > received {
+		r.record(datagram, from, to, now)
+	}
+}
+
+func (r *receiver) take(raw pdu.Raw, now time.Duration) error {
+	h := raw.Header()
+	if h.Exercise != r.exercise {
+		r.counters.OtherExercise++
+		return nil
+	}
+	at := federate.Arrival{Sent: h.Timestamp.PastHour(), Heard: now}
+	switch h.Type {
+	case pdu.TypeEntityState:
+		if err := r.entity.Decode(raw); err != nil {
+			return err
+		}
+		if readState(&r.state, &r.entity); !r.clashes(r.state.ID) {
+			at.Timeout = timeout(h.Version, &r.state)
+			r.remotes.Update(&r.state, at)
+		}
+	case pdu.TypeFire:
+		if err := r.fire.Decode(raw); err != nil {
+			return err
+		}
+		if shot := readFire(&r.fire); r.fire.OfMunition() && !r.clashes(shot.Event) {
+			r.remotes.Shoot(&shot, at)
+		}
+	case pdu.TypeDetonation:
+		if err := r.detonation.Decode(raw); err != nil {
+			return err
+		}
+		if shot := readDetonation(&r.detonation); r.detonation.OfMunition() && !r.clashes(shot.Event) {
+			r.remotes.Shoot(&shot, at)
+		}
+	}
+	r.counters.Received++
+	return nil
+}
+
+// clashes reports whether a PDU from another socket bears one of our own IDs.
+func (r *receiver) clashes(id federate.ID) bool {
+	if !r.numbering.Owns(id) {
+		return false
+	}
+	r.counters.Clashing++
+	r.warnings.Addf("ignoring another sender that uses our site %d and application %d; give one of us another application number", id.Site, id.Application)
+	return true
+}
+
+func timeout(version uint8, s *federate.State) time.Duration {
+	flying := s.Type.Domain == federate.DomainAir && s.Motion.Velocity != r3.Vec{} && !s.Frozen
+	if version >= 7 && !flying {
+		return longTimeout
+	}
+	return shortTimeout
+}
+
+func (r *receiver) record(datagram []byte, from, to netip.AddrPort, now time.Duration) {
+	if r.trafficBytes+len(datagram) > maxTraffic {
+		r.counters.Unrecorded++
+		r.warnings.Addf("more than %d MB of traffic arrived between two ticks; the rest is acted on but not recorded", maxTraffic>>20)
+		return
+	}
+	r.trafficBytes += len(datagram)
+	r.traffic = append(r.traffic, federate.Packet{Time: r.epoch.Add(now), From: from, To: to, Data: slices.Clone(datagram)})
+}
+
+func (r *receiver) takeTraffic() []federate.Packet {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	traffic := r.traffic
+	r.traffic, r.trafficBytes = nil, 0
+	return traffic
+}
+
+func (r *receiver) count() Counters {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.counters
+}

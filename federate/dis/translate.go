@@ -1,0 +1,109 @@
+package dis
+
+import (
+	"gonum.org/v1/gonum/spatial/r3"
+
+	"github.com/opfor/opfor/cgf"
+	"github.com/opfor/opfor/federate"
+	"github.com/opfor/opfor/federate/dis/pdu"
+	"github.com/opfor/opfor/terrain/geo"
+)
+
+func vector(v r3.Vec) pdu.Vector     { return pdu.Vector{float32(v.X), float32(v.Y), float32(v.Z)} }
+func location(v r3.Vec) pdu.Location { return pdu.Location{v.X, v.Y, v.Z} }
+
+func vec[T float32 | float64](v [3]T) r3.Vec {
+	return r3.Vec{X: float64(v[0]), Y: float64(v[1]), Z: float64(v[2])}
+}
+
+// writeState fills the body of an Entity State PDU. Change is the count for its articulations.
+func writeState(p *pdu.EntityState, s *federate.State, change uint8) {
+	m := &s.Motion
+	p.Entity, p.Force, p.EntityType, p.AlternativeType = pdu.ID(s.ID), uint8(s.Force), s.Type, s.Type
+	p.Appearance, p.CharacterSet, p.Marking = appearance(s), pdu.ASCII, s.Marking
+	p.Algorithm, p.Location, p.Velocity = uint8(m.Algorithm), location(m.Position), vector(m.Velocity)
+	p.Acceleration, p.AngularVelocity = vector(m.Acceleration), vector(m.AngularVelocity)
+	p.Orientation = pdu.Vector{float32(m.Orientation.Psi), float32(m.Orientation.Theta), float32(m.Orientation.Phi)}
+	p.Parameters = p.Parameters[:0]
+	if s.Turreted {
+		p.Parameters = append(p.Parameters,
+			pdu.Articulation{Change: change, Type: pdu.PrimaryTurret + pdu.Azimuth, Value: float32(s.Turret)}.Parameter(),
+			pdu.Articulation{Change: change, Type: pdu.PrimaryTurret + pdu.AzimuthRate, Value: float32(s.TurretRate)}.Parameter(),
+			pdu.Articulation{Change: change, AttachedTo: 1, Type: pdu.PrimaryGun + pdu.Elevation, Value: float32(s.Gun)}.Parameter())
+	}
+}
+
+func readState(s *federate.State, p *pdu.EntityState) {
+	*s = federate.State{
+		ID: federate.ID(p.Entity), Type: p.EntityType, Marking: p.Marking, Force: readForce(p.Force),
+		Motion: federate.Motion{
+			Algorithm: federate.Algorithm(p.Algorithm), Position: vec(p.Location), Velocity: vec(p.Velocity),
+			Acceleration: vec(p.Acceleration), AngularVelocity: vec(p.AngularVelocity),
+			Orientation: geo.Euler{Psi: geo.Angle(p.Orientation[0]), Theta: geo.Angle(p.Orientation[1]), Phi: geo.Angle(p.Orientation[2])},
+		},
+	}
+	readAppearance(s, p.Appearance)
+	for i := range p.Parameters {
+		a, ok := p.Parameters[i].Articulation()
+		if !ok {
+			continue
+		}
+		switch a.Type {
+		case pdu.PrimaryTurret + pdu.Azimuth:
+			s.Turreted, s.Turret = true, geo.Angle(a.Value)
+		case pdu.PrimaryTurret + pdu.AzimuthRate:
+			s.TurretRate = geo.Angle(a.Value)
+		case pdu.PrimaryGun + pdu.Elevation:
+			s.Gun = geo.Angle(a.Value)
+		}
+	}
+}
+
+// readForce folds the ten friendly, opposing and neutral forces, which are numbered in turn, into one of each.
+func readForce(force uint8) cgf.Force {
+	if force == 0 || force > 30 {
+		return cgf.Other
+	}
+	return cgf.Force((force-1)%3 + 1)
+}
+
+func engagement(s *federate.Shot) (pdu.Engagement, pdu.Descriptor) {
+	const contactFuse, burstRate = 1000, 600 // the rate, in rounds a minute, is notional: the world fires a burst at once
+	d := pdu.Descriptor{Type: s.Munition, Warhead: uint16(s.Warhead), Quantity: s.Rounds}
+	if s.Warhead != federate.Kinetic {
+		d.Fuse = contactFuse
+	}
+	if s.Rounds > 1 {
+		d.Rate = burstRate
+	}
+	return pdu.Engagement{Shooter: pdu.ID(s.Shooter), Target: pdu.ID(s.Target), Event: pdu.ID(s.Event)}, d
+}
+
+func writeFire(p *pdu.Fire, s *federate.Shot) {
+	p.Engagement, p.Descriptor = engagement(s)
+	p.Location, p.Velocity, p.Range = location(s.Position), vector(s.Velocity), float32(s.Range)
+}
+
+func writeDetonation(p *pdu.Detonation, s *federate.Shot) {
+	p.Engagement, p.Descriptor = engagement(s)
+	p.Location, p.Velocity, p.Offset, p.Result = location(s.Position), vector(s.Velocity), vector(s.Offset), uint8(s.Outcome)
+}
+
+func readShot(e *pdu.Engagement, d *pdu.Descriptor, at pdu.Location, velocity pdu.Vector) federate.Shot {
+	return federate.Shot{
+		Event: federate.ID(e.Event), Shooter: federate.ID(e.Shooter), Target: federate.ID(e.Target),
+		Munition: d.Type, Warhead: federate.Warhead(d.Warhead), Rounds: d.Quantity, Position: vec(at), Velocity: vec(velocity),
+	}
+}
+
+func readFire(p *pdu.Fire) federate.Shot {
+	s := readShot(&p.Engagement, &p.Descriptor, p.Location, p.Velocity)
+	s.Range = float64(p.Range)
+	return s
+}
+
+func readDetonation(p *pdu.Detonation) federate.Shot {
+	s := readShot(&p.Engagement, &p.Descriptor, p.Location, p.Velocity)
+	s.Detonation, s.Offset, s.Outcome = true, vec(p.Offset), federate.Outcome(p.Result)
+	return s
+}

@@ -1,0 +1,207 @@
+package federate
+
+import (
+	"iter"
+	"time"
+
+	"gonum.org/v1/gonum/spatial/r3"
+
+	"github.com/opfor/opfor/cgf"
+	"github.com/opfor/opfor/terrain/geo"
+)
+
+// Heartbeat is the longest that an entity goes unmentioned, in wire time.
+const Heartbeat = 5 * time.Second
+
+// Publisher decides what peers must be told about the frames of a world. It is not safe for concurrent use.
+type Publisher struct {
+	scene     Scene
+	numbering *Numbering
+	remotes   *Remotes // nil if remote entities are published as our own
+
+	beliefs  cgf.Table[belief]
+	entries  cgf.Table[entry]
+	known    []cgf.EntityID // every entity that has been shown
+	shown    int            // how many are now
+	named    int            // how much of the roster has been read
+	lifeForm []bool         // by TypeID
+
+	events    map[cgf.ShotID]uint16 // of rounds in flight
+	lastEvent uint16
+	indexed   bool // the entries' indexes have been set from the present frame
+
+	state State
+	shot  Shot
+}
+
+// entry is what is seldom needed about an entity, kept apart so that a pass over the beliefs reads less memory.
+type entry struct {
+	marking Marking
+	known   bool
+	index   int32 // in a recent frame
+}
+
+// NewPublisher returns a publisher that has told peers nothing yet. It publishes local entities and events, and looks up the
+// targets of their shots in remotes. With no remotes it publishes everything, as a replay does.
+func NewPublisher(scene Scene, numbering *Numbering, remotes *Remotes) *Publisher {
+	p := &Publisher{scene: scene, numbering: numbering, remotes: remotes, events: map[cgf.ShotID]uint16{}}
+	for _, equipment := range scene.Catalog.Equipment {
+		p.lifeForm = append(p.lifeForm, equipment.DIS.Kind == KindLifeForm)
+	}
+	return p
+}
+
+// Moment places a frame on the wire.
+type Moment struct {
+	Now  time.Duration // wire time
+	Rate float64       // simulated seconds in one of wire time; 0 while paused
+	Age  float64       // simulated seconds since the frame, if it is being used again for want of a newer one
+}
+
+// States yields the states that are due: those that peers have wrong by more than the thresholds, heartbeats, and a last one for
+// each entity that has left the frame or boarded a carrier. A state is valid until the next.
+func (p *Publisher) States(frame *cgf.Frame, at Moment) iter.Seq[*State] {
+	return func(yield func(*State) bool) {
+		p.readRoster(&frame.Roster)
+		now, rate := at.Now.Seconds(), float32(at.Rate)
+		population := float64(len(frame.Entities))
+		if p.shown > 0 {
+			population = float64(p.shown)
+		}
+		visible, told := 0, 0
+		for i := range frame.Entities {
+			e := &frame.Entities[i]
+			if !p.shows(e) {
+				continue
+			}
+			visible++
+			if at.Age > 0 {
+				e = carriedOn(e, at.Age)
+			}
+			b, look := p.beliefs.At(e.ID), p.lookOf(e)
+			if b.shown && now < b.beat && b.rate == rate && b.look == look && b.holds(e, now) {
+				continue
+			}
+			if !b.shown {
+				p.introduce(e.ID)
+			}
+			// The more that are told at once, the earlier the next beat of the later ones, so that beats spread out evenly.
+			b.learn(e, look, now, rate, now+Heartbeat.Seconds()*(1-min(float64(told)/population, 0.98)))
+			told++
+			if !yield(p.describe(e, look, at.Rate)) {
+				return
+			}
+		}
+		if visible < p.shown {
+			p.withdraw(frame, now, yield)
+		}
+	}
+}
+
+func (p *Publisher) shows(e *cgf.Entity) bool { return !e.Mounted && (!e.Remote || p.remotes == nil) }
+
+func (p *Publisher) readRoster(roster *cgf.Roster) {
+	for ; p.named < len(roster.Entities); p.named++ {
+		info := &roster.Entities[p.named]
+		p.entries.At(info.ID).marking = MarkingOf(info.Marking)
+		// Taking applications in the roster's order makes the numbering the same whenever entities first appear.
+		if p.remotes == nil || info.Unit != 0 && !roster.Unit(info.Unit).External {
+			p.numbering.id(info.ID)
+		}
+	}
+}
+
+func (p *Publisher) introduce(id cgf.EntityID) {
+	p.shown++
+	if entry := p.entries.At(id); !entry.known {
+		entry.known = true
+		p.known = append(p.known, id)
+	}
+}
+
+// withdraw yields a last state for each entity that peers know and the frame does not show.
+func (p *Publisher) withdraw(frame *cgf.Frame, now float64, yield func(*State) bool) {
+	p.indexed = false
+	for _, id := range p.known {
+		b := p.beliefs.At(id)
+		if !b.shown {
+			continue
+		}
+		if e := p.find(frame, id); e != nil && p.shows(e) {
+			continue
+		}
+		b.shown = false
+		p.shown--
+		last := b.entity(id, now)
+		state := p.describe(&last, b.look, 0)
+		state.Frozen, state.Gone = false, true
+		if !yield(state) {
+			return
+		}
+	}
+}
+
+// find returns an entity of the frame, or nil. The caller clears indexed for each new frame.
+func (p *Publisher) find(frame *cgf.Frame, id cgf.EntityID) *cgf.Entity {
+	if i := int(p.entries.Get(id).index); i < len(frame.Entities) && frame.Entities[i].ID == id {
+		return &frame.Entities[i]
+	}
+	if p.indexed {
+		return nil
+	}
+	p.indexed = true
+	for i := range frame.Entities {
+		p.entries.At(frame.Entities[i].ID).index = int32(i)
+	}
+	return p.find(frame, id)
+}
+
+// Rewind says that the next frame does not follow on from the last. Every entity is then sent afresh under the ID that it had,
+// and no event ID is used again.
+func (p *Publisher) Rewind() {
+	p.named = 0
+	clear(p.events)
+	for _, id := range p.known {
+		p.beliefs.At(id).beat = 0
+	}
+}
+
+func (p *Publisher) lookOf(e *cgf.Entity) look {
+	const walking, running = 0.1, 2.5 // metres a second
+	l := look{kind: e.Type, force: e.Force, damage: e.Damage, posture: e.Posture}
+	if p.lifeForm[e.Type] {
+		if speed2 := r3.Norm2(e.Velocity); speed2 > running*running {
+			l.gait = Running
+		} else if speed2 > walking*walking {
+			l.gait = Walking
+		}
+	}
+	return l
+}
+
+// describe converts an entity for the network.
+func (p *Publisher) describe(e *cgf.Entity, l look, rate float64) *State {
+	equipment := p.scene.Catalog.Equipment[e.Type]
+	place := p.origin(e)
+	p.state = State{
+		ID: p.numbering.id(e.ID), Type: equipment.DIS, Marking: p.entries.Get(e.ID).marking,
+		Force: e.Force, Damage: e.Damage, Posture: e.Posture, Gait: l.gait, Frozen: rate == 0,
+		Motion:   Motion{Algorithm: Static, Position: place.ECEF, Orientation: place.Euler(e.Attitude)},
+		Turreted: equipment.Traverse > 0, Turret: e.Turret.Wrap(), TurretRate: e.TurretRate * geo.Angle(rate), Gun: e.Gun,
+	}
+	m := &p.state.Motion
+	if rate > 0 && e.Velocity != (r3.Vec{}) {
+		m.Algorithm, m.Velocity = FPW, place.VectorToECEF(r3.Scale(rate, e.Velocity))
+	}
+	if rate > 0 && e.TurnRate != 0 {
+		turn := float64(e.TurnRate) * rate
+		m.Algorithm, m.AngularVelocity = RVW, r3.Scale(turn, vertical(e.Attitude))
+		m.Acceleration = place.VectorToECEF(r3.Scale(turn*rate, r3.Vec{X: e.Velocity.Y, Y: -e.Velocity.X}))
+	}
+	return &p.state
+}
+
+// origin returns the place of the point by which the network locates an entity.
+func (p *Publisher) origin(e *cgf.Entity) geo.Place {
+	return p.scene.Map.Place(r3.Add(e.Position, r3.Vec{Z: p.scene.Catalog.Equipment[e.Type].OriginHeight}))
+}

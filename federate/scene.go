@@ -1,0 +1,35 @@
+package federate
+
+import (
+	"net/netip"
+	"time"
+
+	"github.com/opfor/opfor/cgf"
+	"github.com/opfor/opfor/cgf/catalog"
+	"github.com/opfor/opfor/terrain/geo"
+)
+
+// Scene is what a link needs to know about the exercise, besides its frames.
+type Scene struct {
+	Map     *geo.Map
+	Catalog *catalog.Catalog
+	Step    time.Duration // the length of a tick
+
+	// Bindings are the external units that are known by their simulator. Those known by marking need none: the roster has it.
+	Bindings []Binding
+	// LastRemoteShot is the highest ID that a resumed world has had from the network, or 0.
+	LastRemoteShot cgf.ShotID
+}
+
+// Binding says that the entities of one application are the members of an external unit.
+type Binding struct {
+	Unit              cgf.UnitID
+	Site, Application uint16
+}
+
+// Packet is traffic as it arrived.
+type Packet struct {
+	Time     time.Time
+	From, To netip.AddrPort
+	Data     []byte
+}
