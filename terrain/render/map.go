@@ -47,12 +47,15 @@ func Map(t *terrain.Terrain, v View) *image.RGBA {
 	s.drawBuildings()
 	s.drawRoads()
 	s.drawMargin(t.Bounds())
+	if ground.partial {
+		s.blankOffData(t)
+	}
 
 	letters := lettering{picture: picture, view: v}
 	s.writeNames(&letters)
 	letters.writeHeights(ground, func(p r2.Vec) bool {
 		surface := t.Ground(p).Surface
-		return t.Bounds().Contains(p) && (surface == terrain.Open || surface == terrain.Wood)
+		return t.Bounds().Contains(p) && t.Covers(p) && (surface == terrain.Open || surface == terrain.Wood)
 	})
 	return picture
 }
@@ -147,6 +150,18 @@ func (s *sheet) drawMargin(playArea r2.Box) {
 		s.fill([]geo.Line{box(s.view.Bounds), box(playArea)})
 		s.paint(marginInk)
 	}
+}
+
+func (s *sheet) blankOffData(t *terrain.Terrain) {
+	inBands(s.view.Height, func(first, end int) {
+		for y := first; y < end; y++ {
+			for x := range s.view.Width {
+				if !t.Covers(s.view.Position(float64(x)+0.5, float64(y)+0.5)) {
+					blend(s.picture.Pix[s.picture.PixOffset(x, y):], marginInk, 255)
+				}
+			}
+		}
+	})
 }
 
 // writeNames names places, those with the most houses about them first and largest, and then lakes and rivers.

@@ -4,11 +4,11 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/opfor/opfor/terrain"
-	"github.com/opfor/opfor/terrain/geo"
 )
 
 // indexEvery is how many contours there are to each bold one.
@@ -22,6 +22,7 @@ type relief struct {
 	step       float64 // metres between knots
 	cols, rows int
 	knots      []float32
+	partial    bool // some of the view has no elevation data
 
 	interval     float64 // metres between contours
 	exaggeration float64 // of slopes, for shading
@@ -29,7 +30,7 @@ type relief struct {
 }
 
 func newRelief(t *terrain.Terrain, v View) *relief {
-	r := &relief{view: v, step: max(1.5*v.scale(), 0.7*postSpacing(t, v.Bounds.Center()))}
+	r := &relief{view: v, step: max(1.5*v.scale(), v.Bounds.Size().Y/float64(v.Height), 0.7*postSpacing(t, v.Bounds.Center()))}
 
 	// Knots are fixed to the map, so that the picture does not shimmer as a view pans.
 	r.origin = r2.Vec{X: (math.Floor(v.Bounds.Min.X/r.step) - 2) * r.step, Y: (math.Floor(v.Bounds.Min.Y/r.step) - 2) * r.step}
@@ -37,11 +38,41 @@ func newRelief(t *terrain.Terrain, v View) *relief {
 	r.knots = make([]float32, r.cols*r.rows)
 	inBands(r.rows, func(first, end int) {
 		for i := first * r.cols; i < end*r.cols; i++ {
-			r.knots[i] = float32(t.Height(r2.Add(r.origin, r2.Vec{X: float64(i%r.cols) * r.step, Y: float64(i/r.cols) * r.step})))
+			p := r2.Add(r.origin, r2.Vec{X: float64(i%r.cols) * r.step, Y: float64(i/r.cols) * r.step})
+			if r.knots[i] = float32(t.Height(p)); r.knots[i] == 0 && !t.Covers(p) {
+				r.knots[i] = noHeight
+			}
 		}
 	})
+	if r.partial = slices.Contains(r.knots, noHeight); r.partial {
+		r.extend()
+	}
 	r.gauge(t)
 	return r
+}
+
+const noHeight float32 = -math.MaxFloat32
+
+// extend carries the heights a few knots past the edge of the data, which would otherwise be drawn as a cliff.
+func (r *relief) extend() {
+	for range 3 {
+		before := slices.Clone(r.knots)
+		for i, height := range before {
+			if height != noHeight {
+				continue
+			}
+			for _, j := range [...]int{i - 1, i + 1, i - r.cols, i + r.cols} {
+				if j >= 0 && j < len(before) {
+					r.knots[i] = max(r.knots[i], before[j])
+				}
+			}
+		}
+	}
+	for i, height := range r.knots {
+		if height == noHeight {
+			r.knots[i] = 0
+		}
+	}
 }
 
 // postSpacing returns the metres between the posts of the finest grid at p.
@@ -67,20 +98,27 @@ func postSpacing(t *terrain.Terrain, p r2.Vec) float64 {
 func (r *relief) gauge(t *terrain.Terrain) {
 	const (
 		looks          = 24 // each way
-		contourSpacing = 9  // pixels, on an average slope
+		contourSpacing = 6  // pixels, on an average slope
 	)
 	bounds := t.Bounds()
 	r.low, r.high = math.Inf(1), math.Inf(-1)
-	var slope float64
+	var slope, count float64
 	for i := range looks * looks {
 		p := r2.Add(bounds.Min, r2.Vec{X: bounds.Size().X * (float64(i%looks) + 0.5) / looks, Y: bounds.Size().Y * (float64(i/looks) + 0.5) / looks})
+		east, north := r2.Add(p, r2.Vec{X: r.step}), r2.Add(p, r2.Vec{Y: r.step})
+		if !t.Covers(p) || !t.Covers(east) || !t.Covers(north) {
+			continue
+		}
 		h := t.Height(p)
-		rise := r2.Vec{X: t.Height(r2.Add(p, r2.Vec{X: r.step})) - h, Y: t.Height(r2.Add(p, r2.Vec{Y: r.step})) - h}
-		slope += geo.Distance(rise, r2.Vec{}) / r.step / (looks * looks)
+		slope, count = slope+math.Hypot(t.Height(east)-h, t.Height(north)-h)/r.step, count+1
 		r.low, r.high = min(r.low, h), max(r.high, h)
 	}
+	if count == 0 {
+		r.low, count = 0, 1
+	}
+	slope /= count
 	r.high = max(r.high, r.low+400)
-	r.exaggeration = min(max(0.24/slope, 0.8), 3.5)
+	r.exaggeration = min(max(0.24/slope, 1.1), 3.5)
 	for _, r.interval = range [...]float64{2, 5, 10, 20, 50, 100, 200, 500, 1000} {
 		if r.interval >= contourSpacing*slope*r.view.scale() && r.interval >= slope*r.step/3 {
 			break

@@ -47,8 +47,20 @@ func (a *atlas) wholeSpacing() float64 {
 	return max(finestSpacing, math.Sqrt(size.X*size.Y/mostPosts))
 }
 
-func (a *atlas) prepare(m terrain.Mobility) {
+func (a *atlas) prepare(m terrain.Mobility, near []r2.Vec) {
 	a.sheet(&a.whole, m, a.terrain.Bounds(), a.wholeSpacing())
+	prepared := map[*sheet]bool{}
+	for _, p := range near {
+		if len(prepared) == keptWindows {
+			return
+		}
+		if a.terrain.Bounds().Contains(p) {
+			for finest := range a.sheets(m, p, p) {
+				prepared[finest] = true
+				break
+			}
+		}
+	}
 }
 
 // sheets yields the sheets that hold both ends, the finest first.

@@ -21,8 +21,9 @@ func NewPlanner(t *terrain.Terrain) *Planner {
 	return &Planner{terrain: t, atlas: atlas{terrain: t}, searches: sync.Pool{New: func() any { return new(search) }}}
 }
 
-// Prepare surveys the ground for a class, which would otherwise stall its first Find.
-func (p *Planner) Prepare(m terrain.Mobility) { p.atlas.prepare(m) }
+// Prepare surveys the ground for a class, which would otherwise stall its first Find. A play area over about 200 km across
+// is surveyed finely only where routes are asked for, so name the places where units of the class start.
+func (p *Planner) Prepare(m terrain.Mobility, near ...r2.Vec) { p.atlas.prepare(m, near) }
 
 // Find returns a route, or an error that wraps ErrNoRoute. The answer is a pure function of the request.
 //

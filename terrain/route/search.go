@@ -65,7 +65,7 @@ func (s *search) travel(from, to r2.Vec) error {
 	cost, err := s.overSheets(from, to)
 
 	// Over a short way the sheet may be too coarse: it may step round the far side of a house, or find no gap at all.
-	if distance := geo.Distance(from, to); distance <= shortRoute {
+	if geo.Distance(from, to) <= shortRoute {
 		if err == nil {
 			s.straighten()
 			cost = s.weighPath()
@@ -74,8 +74,8 @@ func (s *search) travel(from, to r2.Vec) error {
 			if s.weigh(from, to) <= cost {
 				s.path, err = append(s.path[:0], waypoint{at: from}, waypoint{at: to}), nil
 			}
-		} else if cost > 1.3*distance*s.usualSlowness()*s.offRoadWeight() && s.thread(from, to, cost) {
-			s.path, err = append(s.path[:0], s.threadPath...), nil
+		} else if s.thread(from, to, cost) {
+			err = nil
 		}
 	}
 	if err != nil {

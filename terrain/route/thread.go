@@ -18,24 +18,27 @@ const (
 // threadSteps are the metres between the cells of successive attempts. The last finds a gap that a vehicle just fits.
 var threadSteps = [...]float64{9, 3}
 
-// thread sets threadPath to a way between two places that are close together, if it finds one for less than the limit.
-func (s *search) thread(from, to r2.Vec, limit float64) bool {
-	const lastLeg = 30 // metres
-	return s.threadUntil(from, to, limit, func(p r2.Vec) (r2.Vec, bool) {
+// thread sets the path to a way between two places that are close together, if it finds one for less than the limit.
+func (s *search) thread(from, to r2.Vec, limit float64) (found bool) {
+	const (
+		lastLeg    = 30   // metres
+		goodEnough = 1.35 // times the cost of going straight
+	)
+	arrived := func(p r2.Vec) (r2.Vec, bool) {
 		return to, r2.Norm2(r2.Sub(p, to)) < lastLeg*lastLeg && s.free(p, to)
-	})
-}
-
-// threadUntil searches toward a place until arrived names a last point that can be reached straight.
-func (s *search) threadUntil(from, toward r2.Vec, limit float64, arrived func(r2.Vec) (r2.Vec, bool)) bool {
+	}
+	direct := geo.Distance(from, to) * s.usualSlowness() * s.offRoadWeight()
 	for _, step := range threadSteps {
-		if s.threadAt(step, from, toward, limit, arrived) {
-			return true
+		if limit > goodEnough*direct && s.threadAt(step, from, to, limit, arrived) {
+			if cost := s.weighWay(s.threadPath); cost < limit {
+				s.path, limit, found = append(s.path[:0], s.threadPath...), cost, true
+			}
 		}
 	}
-	return false
+	return found
 }
 
+// threadAt searches a grid toward a place until arrived names a last point that can be reached straight, and sets threadPath.
 func (s *search) threadAt(step float64, from, toward r2.Vec, limit float64, arrived func(r2.Vec) (r2.Vec, bool)) bool {
 	place := func(cell int32) r2.Vec {
 		return r2.Add(from, r2.Vec{X: float64(cell%threadSide-threadSide/2) * step, Y: float64(cell/threadSide-threadSide/2) * step})
