@@ -1,0 +1,107 @@
+package format
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/opfor/opfor/terrain"
+	"github.com/opfor/opfor/terrain/format/internal/elevation"
+)
+
+// fill gives a grid's voids the heights of coarser grids where those have any, and the rest the heights of their surroundings.
+// It reports false for a grid that is nothing but voids.
+func (l *loader) fill(g *terrain.Grid, coarser []terrain.Grid) bool {
+	if !slices.ContainsFunc(g.Heights, func(height float32) bool { return !elevation.IsVoid(height) }) {
+		l.notef("%s: it has only voids in the play area; left out", g.Name)
+		return false
+	}
+	var voids, borrowed int
+	for i, height := range g.Heights {
+		if !elevation.IsVoid(height) {
+			continue
+		}
+		voids++
+		if len(coarser) == 0 {
+			continue
+		}
+		if height, ok := heightOn(coarser, post(g, i%g.Cols, i/g.Cols)); ok {
+			g.Heights[i] = height
+			borrowed++
+		}
+	}
+	if voids > borrowed {
+		field{g.Cols, g.Rows, g.Heights}.fill()
+	}
+	if voids > 0 {
+		from := "their surroundings"
+		if borrowed > 0 {
+			from = fmt.Sprintf("coarser data (%d) and their surroundings (%d)", borrowed, voids-borrowed)
+		}
+		l.notef("%s: filled %d voids (%.2g%% of the posts loaded) from %s", g.Name, voids, 100*float64(voids)/float64(len(g.Heights)), from)
+	}
+	return true
+}
+
+// field is heights, row by row.
+type field struct {
+	cols, rows int
+	heights    []float32
+}
+
+// at returns a post's height, or the nearest's for one beyond the edge.
+func (f field) at(col, row int) float32 {
+	return f.heights[min(max(row, 0), f.rows-1)*f.cols+min(max(col, 0), f.cols-1)]
+}
+
+// between returns the bilinear height at a place given in posts.
+func (f field) between(x, y float64) float32 {
+	x, y = max(x, 0), max(y, 0)
+	col, row := int(x), int(y)
+	u, v := float32(x-float64(col)), float32(y-float64(row))
+	return (f.at(col, row)*(1-u)+f.at(col+1, row)*u)*(1-v) + (f.at(col, row+1)*(1-u)+f.at(col+1, row+1)*u)*v
+}
+
+// fill stretches a smooth skin over the voids, which stays within the heights around them. It starts from a filled field of half
+// the size, so a few rounds of averaging settle a void of any width. The field must have one height at least.
+func (f field) fill() {
+	const rounds = 12
+	var voids []int32
+	for i, height := range f.heights {
+		if elevation.IsVoid(height) {
+			voids = append(voids, int32(i))
+		}
+	}
+	if len(voids) == 0 {
+		return
+	}
+	half := f.halved()
+	half.fill()
+	for _, i := range voids {
+		f.heights[i] = half.between(float64(int(i)%f.cols)/2-0.25, float64(int(i)/f.cols)/2-0.25)
+	}
+	for range rounds {
+		for _, i := range voids {
+			col, row := int(i)%f.cols, int(i)/f.cols
+			f.heights[i] = (f.at(col-1, row) + f.at(col+1, row) + f.at(col, row-1) + f.at(col, row+1)) / 4
+		}
+		slices.Reverse(voids) // so that no direction is favoured
+	}
+}
+
+// halved returns the means of the heights in each square of four posts.
+func (f field) halved() field {
+	half := field{cols: (f.cols + 1) / 2, rows: (f.rows + 1) / 2}
+	half.heights = make([]float32, 0, half.cols*half.rows)
+	for row := 0; row < f.rows; row += 2 {
+		for col := 0; col < f.cols; col += 2 {
+			var sum, count float32
+			for _, height := range [4]float32{f.at(col, row), f.at(col+1, row), f.at(col, row+1), f.at(col+1, row+1)} {
+				if !elevation.IsVoid(height) {
+					sum, count = sum+height, count+1
+				}
+			}
+			half.heights = append(half.heights, sum/count) // a void, if there were none
+		}
+	}
+	return half
+}
