@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"cmp"
 	"encoding"
 	"encoding/json"
 	"errors"
@@ -21,9 +22,7 @@ func (s *store) addHeader(h Header, origin geo.LatLon) {
 	s.add("about", h.Name, h.Release, strconv.FormatUint(h.Seed, 10), int64(h.Step), timeText(h.Start), timeText(h.Created),
 		origin.Lat, origin.Lon, h.Settings)
 	for _, g := range h.Graphics {
-		points, err := json.Marshal(pairs(g.Points))
-		s.err = errors.Join(s.err, err)
-		s.add("graphics", g.Name, string(g.Shape), string(points))
+		s.add("graphics", g.Name, string(g.Shape), s.json(pairs(g.Points)))
 	}
 	for _, o := range h.Objectives {
 		s.add("objectives", o.Name, o.Side, o.Description)
@@ -71,6 +70,12 @@ func (r *Reader) readHeader() error {
 	return nil
 }
 
+func (s *store) json(value any) string {
+	text, err := json.Marshal(value)
+	s.err = cmp.Or(s.err, err)
+	return string(text)
+}
+
 func pairs(points []r2.Vec) [][2]float64 {
 	out := make([][2]float64, len(points))
 	for i, p := range points {
@@ -90,7 +95,11 @@ func unpair(points [][2]float64) []r2.Vec {
 // addCatalog stores as much of the catalogue as playback, replay and review need.
 func (s *store) addCatalog(c *catalog.Catalog) {
 	for id, w := range c.Weapons {
-		s.add("weapons", id, w.Name, w.DIS.String(), w.Fire.String(), w.Range, w.Speed, w.Burst)
+		kill := map[string]float64{}
+		for armor, probability := range w.Kill {
+			kill[catalog.Armors[armor]] = probability
+		}
+		s.add("weapons", id, w.Name, w.DIS.String(), w.Fire.String(), w.Range, w.Speed, w.Burst, s.json(kill))
 	}
 	for id, e := range c.Equipment {
 		s.add("equipment", id, e.Name, e.DIS.String(), e.Role.String(), e.Motion.String(), e.Armor.String(),
@@ -105,8 +114,16 @@ func (r *Reader) readCatalog() {
 	c := &catalog.Catalog{}
 	r.Catalog = c
 	var w catalog.Weapon
-	r.rows("weapons", "name, dis_type, fire, range, speed, burst",
-		[]any{&w.Name, word{&w.DIS}, word{&w.Fire}, &w.Range, &w.Speed, &w.Burst}, func() {
+	var kills []byte
+	r.rows("weapons", "name, dis_type, fire, range, speed, burst, kill",
+		[]any{&w.Name, word{&w.DIS}, word{&w.Fire}, &w.Range, &w.Speed, &w.Burst, &kills}, func() {
+			var kill map[string]float64
+			if json.Unmarshal(kills, &kill) != nil {
+				_ = r.damaged("all of its weapons")
+			}
+			for armor := range w.Kill {
+				w.Kill[armor] = kill[catalog.Armors[armor]]
+			}
 			w.ID = catalog.WeaponID(len(c.Weapons))
 			c.Weapons, w = append(c.Weapons, new(w)), catalog.Weapon{}
 		})

@@ -4,7 +4,7 @@ CREATE TABLE about (
 CREATE TABLE words (vocabulary TEXT, code INTEGER, word TEXT);
 CREATE TABLE graphics (name TEXT, shape TEXT, points TEXT);
 CREATE TABLE objectives (name TEXT, side TEXT, description TEXT);
-CREATE TABLE weapons (id INTEGER PRIMARY KEY, name TEXT, dis_type TEXT, fire TEXT, range REAL, speed REAL, burst INTEGER);
+CREATE TABLE weapons (id INTEGER PRIMARY KEY, name TEXT, dis_type TEXT, fire TEXT, range REAL, speed REAL, burst INTEGER, kill TEXT);
 CREATE TABLE equipment (
   id INTEGER PRIMARY KEY, name TEXT, dis_type TEXT, role TEXT, motion TEXT, armor TEXT,
   length REAL, width REAL, height REAL, origin_height REAL, speed REAL, traverse REAL);
