@@ -72,10 +72,6 @@ func (m Motion) After(t float64) Motion {
 	if !m.Algorithm.inBodyAxes() {
 		return m.accelerated(t)
 	}
-	if m.Algorithm == RVB {
-		// Its acceleration is the whole of it, of which turning the velocity with the body already gives a part.
-		m.Acceleration = r3.Sub(m.Acceleration, r3.Cross(m.AngularVelocity, m.Velocity))
-	}
 	m.Position = r3.Add(m.Position, start.Rotate(m.bodyTravel(t)))
 	m.Velocity = end.Rotate(r3.Add(m.Velocity, r3.Scale(t, m.Acceleration)))
 	m.Acceleration = end.Rotate(m.Acceleration)

@@ -30,7 +30,9 @@ func (e *engine) update(s federate.State) {
 	e.Update(&s, federate.Arrival{Sent: e.now % time.Hour, Heard: e.now, Timeout: 12 * time.Second})
 }
 
-func (e *engine) hear(number uint16, marking string, at r3.Vec) { e.update(e.state(number, marking, at)) }
+func (e *engine) hear(number uint16, marking string, at r3.Vec) {
+	e.update(e.state(number, marking, at))
+}
 
 // news is a tick's commands, by kind.
 type news struct {

@@ -17,7 +17,7 @@ type Scene struct {
 
 	// Bindings are the external units that are known by their simulator. Those known by marking need none: the roster has it.
 	Bindings []Binding
-	// LastRemoteShot is the highest ID that a resumed world has had from the network, or 0.
+	// LastRemoteShot is what a resumed world's method of that name returns.
 	LastRemoteShot cgf.ShotID
 }
 

@@ -148,7 +148,7 @@ func result(s *Shot, weapon *catalog.Weapon) cgf.Result {
 		return cgf.Hit
 	case o == EntityProximate && weapon.Fire == catalog.Guided:
 		return cgf.Hit // its proximity fuse did what it is for
-	case o == GroundImpact && weapon.Fire != catalog.Indirect || weapon.Blast == 0:
+	case weapon.Blast == 0:
 		return cgf.Missed
 	default:
 		return cgf.Burst

@@ -71,6 +71,7 @@ func TestResultsDependOnTheRound(t *testing.T) {
 		{"120mm APFSDS", 10, 5000, cgf.Hit},
 		{"120mm APFSDS", 2, 5000, cgf.Missed},
 		{"120mm APFSDS", 3, 5000, cgf.Missed},
+		{"120mm HEAT", 3, 1600, cgf.Burst},
 		{"Stinger", 2, 1000, cgf.Hit},
 		{"Stinger", 32, 1000, cgf.Missed},
 		{"155mm HE", 3, 1000, cgf.Burst},

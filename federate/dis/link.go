@@ -236,8 +236,13 @@ func (l *Link) Warnings() []string {
 // caller's to keep.
 func (l *Link) Traffic() []federate.Packet { return l.receiver.takeTraffic() }
 
-// Close sends what is queued, deactivates our entities and leaves the exercise. Call it once.
+// Close sends what is queued, deactivates our entities and leaves the exercise. A second call does nothing.
 func (l *Link) Close() error {
+	select {
+	case <-l.done:
+		return nil
+	default:
+	}
 	close(l.jobs)
 	<-l.done
 	if l.listener != nil {

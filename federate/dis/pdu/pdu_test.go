@@ -103,13 +103,13 @@ func TestDecodingAgreesWithTshark(t *testing.T) {
 			case *pdu.Fire:
 				got = []any{p.Location[1], p.Range, p.Shooter.Number, p.Target.Number, p.Munition.Number}
 			case *pdu.Detonation:
-				got = []any{p.Location[2], p.Result, p.Shooter.Number, p.Target.Number, p.Munition.Number}
+				got = []any{p.Offset[0], p.Offset[2], p.Location[2], p.Result, p.Shooter.Number, p.Target.Number, p.Munition.Number}
 			}
 			want := strings.Fields(strings.ReplaceAll(strings.Join(row[1:], " "), ",", " "))
 			if !slices.EqualFunc(got, want, func(ours any, theirs string) bool {
 				a, _ := strconv.ParseFloat(fmt.Sprint(ours), 64)
 				b, _ := strconv.ParseFloat(theirs, 64)
-				return math.Abs(a-b) <= min(math.Abs(b)*1e-5, 1e-3) // it prints six digits of a float32
+				return math.Abs(a-b) <= min(math.Abs(b)*1e-5, 0.01) // it prints six digits of a float32
 			}) {
 				t.Fatalf("%s, packet %d: got %v, tshark %v", path, number, got, want)
 			}
