@@ -79,7 +79,7 @@ var candidates = func() (seeds [64]candidate) {
 // FindPosition returns the best place that it finds for a stance, preferring those near the middle. It fails if it finds none
 // with that stance. It tries a fixed number of places, so a smaller radius is searched more closely.
 func (t *Terrain) FindPosition(r PositionRequest) (p r2.Vec, ok bool) {
-	s := search{t, &r, geo.Raised(r.Threat, t.Ground(r.Threat).Height+threatHeight)}
+	s := search{t, r, geo.Raised(r.Threat, t.Ground(r.Threat).Height+threatHeight)}
 	var seen [len(candidates)]exposure
 	best := math.Inf(1)
 	for i, c := range &candidates {
@@ -105,7 +105,7 @@ func (t *Terrain) FindPosition(r PositionRequest) (p r2.Vec, ok bool) {
 // search is one call of FindPosition.
 type search struct {
 	terrain *Terrain
-	request *PositionRequest
+	request PositionRequest
 	threat  r3.Vec
 }
 
@@ -114,7 +114,7 @@ func (s *search) place(i int) r2.Vec {
 }
 
 func (s *search) exposure(p r2.Vec) exposure {
-	ground, r := s.terrain.Ground(p).Height, s.request
+	ground, r := s.terrain.Ground(p).Height, &s.request
 	switch {
 	case !s.terrain.Sight(geo.Raised(p, ground+r.Height), s.threat):
 		return unseen
@@ -161,7 +161,7 @@ func (s *search) drawback(p r2.Vec, seen exposure) float64 {
 		inTheWay  = 0.4 // of traffic
 		cutOff    = 1.5 // perhaps across a river
 	)
-	r, surface := s.request, s.terrain.Ground(p).Surface
+	r, surface := &s.request, s.terrain.Ground(p).Surface
 	var cost float64
 	if seen == hullSeen && surface != Wood {
 		cost += inTheOpen
