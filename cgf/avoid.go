@@ -28,7 +28,7 @@ var swerves = func() (turns []r2.Vec) {
 func (t *turn) avoid(a actor, toward r2.Vec, speed, left float64) (r2.Vec, float64) {
 	d, here := a.drive, a.flat()
 	speed = min(speed, max(d.Limit, 1))
-	t.gatherNear(a, a.kind.Length+10+(horizon+1)*max(math.Abs(d.Speed), speed))
+	t.gatherNear(a, a.kind.Length+t.widest[a.kind.domain]+8+(horizon+1)*max(math.Abs(d.Speed), speed))
 	d.Crowded, d.Blocker = false, 0
 
 	inTheWay := t.near[:0]
@@ -147,7 +147,7 @@ func (t *turn) swerve(a actor, toward r2.Vec, speed, probe, when float64) (r2.Ve
 // wouldCollide reports whether a step takes an entity into another's footprint.
 func (t *turn) wouldCollide(a actor, to r2.Vec) bool {
 	here := a.flat()
-	t.gatherNear(a, 2*a.kind.radius+4)
+	t.gatherNear(a, a.kind.radius+t.widest[a.kind.domain]+4)
 	for _, b := range t.near {
 		// The other may be taking a step of its own.
 		apart := a.kind.radius + t.kinds[b.kind].radius + 0.1

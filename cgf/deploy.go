@@ -71,6 +71,7 @@ func (w *World) setDown(u *unit, at r2.Vec, heading geo.Angle) {
 func (w *World) put(a actor, p r2.Vec, heading geo.Angle) {
 	*a.drive = drive{Fuel: a.drive.Fuel, Want: heading.Wrap(), Forward: heading.Direction(), Aim: p}
 	a.Attitude, a.Velocity, a.TurnRate = geo.Attitude{Heading: heading.Wrap()}, r3.Vec{}, 0
+	a.Position.Z = math.Inf(1) // so that at a bridge it stands on the deck
 	ground := w.groundFor(a, p)
 	a.Position = geo.Raised(p, ground.Height)
 	a.settle(ground, 1)

@@ -156,15 +156,13 @@ func (t *turn) assignTargets() {
 			stance = max(stance, t.chooseTarget(a))
 		}
 	}
+	// A unit that may not fire lays its guns all the same, so that an ambush opens at once.
+	f.Active = f.Active || stance == firing
 	if stance == firing && !t.mayFire() {
-		for _, a := range t.members {
-			a.gunner.Target = 0
-		}
 		if stance = notFiredOn; f.ROE == WeaponsHold {
 			stance = holding
 		}
 	}
-	f.Active = f.Active || stance == firing
 	if stance != f.Stance && len(t.members) > 0 {
 		f.Stance = stance
 		if stance == firing {
@@ -344,7 +342,7 @@ func (t *turn) traverse(a actor, bearing, elevation geo.Angle) bool {
 // fireAt takes a member's next shot at its target, if it is ready.
 func (t *turn) fireAt(a actor, b *body) {
 	g := a.gunner
-	if !t.lay(a, b.peak()) || g.Ready > t.now {
+	if !t.lay(a, b.peak()) || g.Ready > t.now || !t.mayFire() {
 		return
 	}
 	if !t.hasLine(a, b) {

@@ -225,6 +225,9 @@ func (w *World) tend(u *unit) outcome {
 	case idle, arrived:
 		return done
 	case noRoute:
+		if m.Replans > 0 {
+			return w.giveUp(u)
+		}
 		return failed("no route")
 	case immobile:
 		return failed(w.whyImmobile(u))
@@ -240,13 +243,18 @@ func (w *World) tend(u *unit) outcome {
 			return done
 		}
 		if m.Replans == maxReplans {
-			w.raise(Event{Kind: Alert, Unit: u.ID, Text: "stuck", Reason: "it made no progress on three routes", At: geo.Raised(u.Center, 0)})
-			return failed("stuck")
+			return w.giveUp(u)
 		}
 		m.Replans++
 		w.replan(u, w.blockages(u))
 	}
 	return running
+}
+
+func (w *World) giveUp(u *unit) outcome {
+	const reason = "its way is blocked, and it found no other"
+	w.raise(Event{Kind: Alert, Unit: u.ID, Text: "stuck", Reason: reason, At: geo.Raised(u.Center, w.config.Terrain.Height(u.Center))})
+	return failed(reason)
 }
 
 func (w *World) replan(u *unit, avoid []geo.Area) {

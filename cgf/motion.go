@@ -101,7 +101,7 @@ func (t *turn) barred(a actor, to r2.Vec, surface terrain.Surface) bool {
 }
 
 func (w *World) groundFor(a actor, p r2.Vec) terrain.Ground {
-	ground := w.config.Terrain.Ground(p)
+	ground := w.config.Terrain.Footing(geo.Raised(p, a.Position.Z))
 	if a.kind.domain == catalog.Sea {
 		// It floats, under a bridge too, and elevation data may give the sea bed.
 		if ground.Surface == terrain.Bridge {
@@ -174,7 +174,6 @@ func (t *turn) fly(a actor) {
 		if d.Mode == halted {
 			want, d.Want = k.Cruise, t.circle(a)
 		}
-		t.bank(a)
 	} else {
 		if d.Mode != halted {
 			altitude = max(altitude, 30) // it lands only where it is going
@@ -191,7 +190,9 @@ func (t *turn) fly(a actor) {
 			t.out.rounds = append(t.out.rounds, t.mishap(a, "it ran out of fuel", 1))
 		}
 	}
-	a.accelerate(want, t.dt)
+	if a.accelerate(want, t.dt); k.Motion == catalog.FixedWing {
+		t.bank(a)
+	}
 
 	// It starts to climb early enough for the ground ahead.
 	highest := floor
@@ -207,7 +208,7 @@ func (t *turn) fly(a actor) {
 	a.Position = r3.Add(a.Position, r3.Scale(t.dt, a.Velocity))
 	a.Position.Z = max(a.Position.Z, ground.Height(a.flat())+min(altitude, 3), 0)
 	if k.Motion == catalog.FixedWing {
-		a.Attitude.Pitch = incline(climb / d.Speed)
+		a.Attitude.Pitch = incline(climb / max(d.Speed, 1))
 	} else {
 		a.Attitude.Pitch = -8 * geo.Degree * geo.Angle(d.Speed/k.Speed)
 	}

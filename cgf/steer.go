@@ -113,7 +113,9 @@ func (t *turn) steer() {
 			ahead := d.Progress + station.Y - last - 0.1*t.u.Spacing - 0.2*math.Abs(station.Y-lastBehind)
 			window := max(t.u.Spacing, 3*m.Speed)
 			share := clamp(1-ahead/window, 0.2, 1)
-			if ahead > 4*window {
+			if a.kind.Motion == catalog.FixedWing {
+				share = max(share, 0.8)
+			} else if ahead > 4*window {
 				share = 0
 			}
 			t.keepStation(a, station, m.Speed*share)
@@ -137,6 +139,9 @@ func (t *turn) noteProgress(left float64, busy bool) {
 		}
 		t.wake(t.u)
 	case left < m.Left-5:
+		if m.Replans > 0 && m.Front > 500 {
+			m.Replans = 0 // it is well past whatever held it up
+		}
 		m.Left, m.Advanced = left, t.now
 	}
 }
@@ -155,6 +160,8 @@ func (t *turn) station(a actor) r2.Vec {
 func (a actor) lookAhead(tight bool) float64 {
 	speed := math.Abs(a.drive.Speed)
 	switch {
+	case a.kind.Motion == catalog.FixedWing:
+		return max(5*speed, 0.8*a.kind.turnRadius())
 	case a.kind.domain != catalog.Land:
 		return max(5*speed, a.kind.Length, 60)
 	case tight:
@@ -177,8 +184,10 @@ func (t *turn) keepStation(a actor, station r2.Vec, speed float64) {
 	here := a.flat()
 	_, forward, onRoad := track.at(d.Along)
 	spread := math.Abs(station.X) > keepRight
+	// An aeroplane cannot turn tightly enough to pass through every point; drawing level with it must do.
+	loose := spread || a.kind.Motion == catalog.FixedWing
 	gap := geo.Distance(here, d.Aim)
-	if spread {
+	if loose {
 		gap = r2.Dot(r2.Sub(d.Aim, here), forward)
 	}
 	next := max(min(d.Along+max(a.lookAhead(onRoad && !spread)-gap, 0), end), d.Along)
@@ -194,7 +203,7 @@ func (t *turn) keepStation(a actor, station r2.Vec, speed float64) {
 	}
 	d.Detours = 0
 	gap = geo.Distance(here, d.Aim)
-	if d.Progress = d.Along - gap; spread {
+	if d.Progress = d.Along - gap; loose {
 		d.Progress = d.Along - r2.Dot(r2.Sub(d.Aim, here), forward)
 	}
 	left := gap + max(end-d.Along, 0)

@@ -14,9 +14,10 @@ type World struct {
 	config Config
 
 	// The rest follows from the state, and is rebuilt by Restore.
-	slots      Table[int32] // an entity's index in the columns, plus one
-	entries    Table[int32] // its index in the roster, plus one
-	kinds      []kind       // by TypeID
+	slots      Table[int32]                 // an entity's index in the columns, plus one
+	entries    Table[int32]                 // its index in the roster, plus one
+	kinds      []kind                       // by TypeID
+	widest     [catalog.DomainCount]float64 // metres: the largest footprint's radius
 	now        time.Duration
 	dt         float64 // seconds in a tick
 	dice       dice
@@ -122,7 +123,8 @@ func assemble(config Config, s state) *World {
 		searches: map[uint32]*search{},
 	}
 	for _, equipment := range config.Catalog.Equipment {
-		w.kinds = append(w.kinds, newKind(equipment))
+		k := newKind(equipment)
+		w.kinds, w.widest[k.domain] = append(w.kinds, k), max(w.widest[k.domain], k.radius)
 	}
 	for slot := range s.Frame.Entities {
 		*w.slots.At(s.Frame.Entities[slot].ID) = int32(slot + 1)
