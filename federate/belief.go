@@ -32,11 +32,15 @@ type belief struct {
 	shown bool
 }
 
-// look is the part of a state of which any change is sent.
+// look is the part of a state of which any change is sent. With more than four fields, Go would not keep it in registers.
 type look struct {
-	kind    catalog.TypeID
-	force   cgf.Force
-	damage  cgf.Damage
+	kind   catalog.TypeID
+	force  cgf.Force
+	damage cgf.Damage
+	stance stance
+}
+
+type stance struct {
 	posture cgf.Posture
 	gait    Gait
 }
@@ -76,7 +80,7 @@ func (b *belief) holds(e *cgf.Entity, now float64) bool {
 // entity returns the entity as peers have it, at rest.
 func (b *belief) entity(id cgf.EntityID, now float64) cgf.Entity {
 	return cgf.Entity{
-		ID: id, Type: b.look.kind, Force: b.look.force, Damage: b.look.damage, Posture: b.look.posture,
+		ID: id, Type: b.look.kind, Force: b.look.force, Damage: b.look.damage, Posture: b.look.stance.posture,
 		Position: b.position((now - b.told) * float64(b.rate)),
 		Attitude: geo.Attitude{Heading: geo.Angle(b.heading), Pitch: geo.Angle(b.pitch), Roll: geo.Angle(b.roll)},
 		Turret:   geo.Angle(b.turret), Gun: geo.Angle(b.gun),

@@ -78,7 +78,10 @@ func (p *Publisher) States(frame *cgf.Frame, at Moment) iter.Seq[*State] {
 			if at.Age > 0 {
 				e = carriedOn(e, at.Age)
 			}
-			b, look := p.beliefs.At(e.ID), p.lookOf(e)
+			b, look := p.beliefs.At(e.ID), look{e.Type, e.Force, e.Damage, stance{e.Posture, Standing}}
+			if p.lifeForm[e.Type] {
+				look.stance.gait = gaitOf(e)
+			}
 			if b.shown && now < b.beat && b.rate == rate && b.look == look && b.holds(e, now) {
 				continue
 			}
@@ -88,7 +91,7 @@ func (p *Publisher) States(frame *cgf.Frame, at Moment) iter.Seq[*State] {
 			// The more that are told at once, the earlier the next beat of the later ones, so that beats spread out evenly.
 			b.learn(e, look, now, rate, now+Heartbeat.Seconds()*(1-min(float64(told)/population, 0.98)))
 			told++
-			if !yield(p.describe(e, look, at.Rate)) {
+			if !yield(p.describe(e, look.stance.gait, at.Rate)) {
 				return
 			}
 		}
@@ -133,7 +136,7 @@ func (p *Publisher) withdraw(frame *cgf.Frame, now float64, yield func(*State) b
 		b.shown = false
 		p.shown--
 		last := b.entity(id, now)
-		state := p.describe(&last, b.look, 0)
+		state := p.describe(&last, Standing, 0)
 		state.Frozen, state.Gone = false, true
 		if !yield(state) {
 			return
@@ -166,26 +169,25 @@ func (p *Publisher) Rewind() {
 	}
 }
 
-func (p *Publisher) lookOf(e *cgf.Entity) look {
+func gaitOf(e *cgf.Entity) Gait {
 	const walking, running = 0.1, 2.5 // metres a second
-	l := look{kind: e.Type, force: e.Force, damage: e.Damage, posture: e.Posture}
-	if p.lifeForm[e.Type] {
-		if speed2 := r3.Norm2(e.Velocity); speed2 > running*running {
-			l.gait = Running
-		} else if speed2 > walking*walking {
-			l.gait = Walking
-		}
+	switch speed2 := r3.Norm2(e.Velocity); {
+	case speed2 > running*running:
+		return Running
+	case speed2 > walking*walking:
+		return Walking
+	default:
+		return Standing
 	}
-	return l
 }
 
 // describe converts an entity for the network.
-func (p *Publisher) describe(e *cgf.Entity, l look, rate float64) *State {
+func (p *Publisher) describe(e *cgf.Entity, gait Gait, rate float64) *State {
 	equipment := p.scene.Catalog.Equipment[e.Type]
 	place := p.origin(e)
 	p.state = State{
 		ID: p.numbering.id(e.ID), Type: equipment.DIS, Marking: p.entries.Get(e.ID).marking,
-		Force: e.Force, Damage: e.Damage, Posture: e.Posture, Gait: l.gait, Frozen: rate == 0,
+		Force: e.Force, Damage: e.Damage, Posture: e.Posture, Gait: gait, Frozen: rate == 0,
 		Motion:   Motion{Algorithm: Static, Position: place.ECEF, Orientation: place.Euler(e.Attitude)},
 		Turreted: equipment.Traverse > 0, Turret: e.Turret.Wrap(), TurretRate: e.TurretRate * geo.Angle(rate), Gun: e.Gun,
 	}

@@ -14,13 +14,14 @@ const (
 	queuedFrames = 3
 	// idleAfter is how long the link waits for a frame before it sends heartbeats from the last.
 	idleAfter = 200 * time.Millisecond
-	// maxAge is how far, in simulated seconds, the last frame is carried on for those heartbeats.
-	maxAge = 1.0
+	// stalledAfter is how overdue a frame may be, in both wire and simulated time, before our entities are shown as frozen.
+	stalledAfter = time.Second
 )
 
 // Link is a world's connection to a DIS exercise. One goroutine, the one that steps the world, makes all calls but those to
 // Counters, Warnings and Traffic. Sending and receiving run beside it.
 type Link struct {
+	step     time.Duration
 	clock    *federate.Clock
 	warnings federate.Warnings
 	outlet   *outlet
@@ -64,7 +65,7 @@ func Open(o Options, scene federate.Scene, frame *cgf.Frame) (*Link, error) {
 	}
 	o = o.withDefaults()
 	l := &Link{
-		clock: federate.NewClock(frame.Time, o.Speed), last: new(snapshot),
+		step: scene.Step, clock: federate.NewClock(frame.Time, o.Speed), last: new(snapshot),
 		jobs: make(chan func(), 256), spare: make(chan *snapshot, queuedFrames), done: make(chan struct{}),
 	}
 	to, err := o.destination()
@@ -107,7 +108,9 @@ func (l *Link) hear(datagram []byte, from, to netip.AddrPort) {
 }
 
 // Publish hands over a committed frame and its events. It copies them, and waits only if sending has fallen three frames behind.
-func (l *Link) Publish(frame *cgf.Frame, events []cgf.Event) {
+func (l *Link) Publish(frame *cgf.Frame, events []cgf.Event) { l.publish(frame, events, false) }
+
+func (l *Link) publish(frame *cgf.Frame, events []cgf.Event, rewound bool) {
 	s := <-l.spare
 	s.at = federate.Moment{Now: l.clock.Stamp(frame.Time), Rate: l.clock.Rate()}
 	frame.CopyTo(&s.frame)
@@ -120,6 +123,9 @@ func (l *Link) Publish(frame *cgf.Frame, events []cgf.Event) {
 	l.jobs <- func() {
 		l.spare <- l.last
 		l.last = s
+		if rewound {
+			l.sender.publisher.Rewind()
+		}
 		l.sender.publish(&s.frame, s.events, s.at)
 	}
 }
@@ -138,7 +144,7 @@ func (l *Link) send() {
 			}
 			job()
 		case <-idle.C:
-			if now := l.clock.Now(); len(l.jobs) == 0 && now-l.sender.now >= idleAfter/4 && now-l.last.at.Now >= idleAfter {
+			if now := l.clock.Now(); len(l.jobs) == 0 && now-l.last.at.Now >= idleAfter {
 				l.repeat(now)
 			}
 		}
@@ -149,9 +155,8 @@ func (l *Link) send() {
 func (l *Link) repeat(now time.Duration) {
 	at := l.last.at
 	at.Now, at.Age = now, (now-at.Now).Seconds()*at.Rate
-	if at.Age > maxAge {
-		// The world has stalled. Peers hold its entities where they would have got to, until it moves again.
-		at.Age, at.Rate = maxAge, 0
+	if limit := l.step.Seconds() + stalledAfter.Seconds()*max(at.Rate, 1); at.Age > limit {
+		at.Age, at.Rate = limit, 0
 	}
 	l.sender.publish(&l.last.frame, nil, at)
 }
@@ -193,9 +198,8 @@ func (l *Link) Rewind(frame *cgf.Frame) {
 	if l.remotes != nil {
 		l.remotes.Rewind(frame)
 	}
-	l.jobs <- l.sender.publisher.Rewind
 	l.clock.Jump(frame.Time)
-	l.Publish(frame, nil)
+	l.publish(frame, nil, true)
 }
 
 // Resume runs at a speed, and sends Start/Resume to have every peer run too.
