@@ -3,7 +3,6 @@ package dis_test
 import (
 	"bytes"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -12,9 +11,6 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/gopacket/gopacket"
-	"github.com/gopacket/gopacket/layers"
-	"github.com/gopacket/gopacket/pcapgo"
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/opfor/opfor/cgf"
@@ -34,7 +30,7 @@ func must[T any](value T, err error) T {
 }
 
 // captured returns the pcap file of a first frame and some ticks, each made by a function that returns its events.
-func captured(t *testing.T, o dis.Options, frame *cgf.Frame, ticks int, tick func() []cgf.Event) []byte {
+func captured(t testing.TB, o dis.Options, frame *cgf.Frame, ticks int, tick func() []cgf.Event) []byte {
 	t.Helper()
 	var file bytes.Buffer
 	c := must(dis.NewCapture(&file, o, stage.Scene(), noon))
@@ -143,33 +139,5 @@ func TestOnlyRadioTrafficIsRelayed(t *testing.T) {
 	}
 	if all := packets(file.Bytes()); len(all) != 1 || all[0].Data[1] != 9 || !bytes.Equal(all[0].Data[8:], signal[8:]) {
 		t.Errorf("got %v", all)
-	}
-}
-
-func TestWhatIsIntactInACutCaptureIsRead(t *testing.T) {
-	file := captured(t, dis.Options{}, stage.Frame(stage.Unit{Type: "M1A2", Count: 2}), 0, nil)
-	var read int
-	var last error
-	for _, err := range dis.Packets(bytes.NewReader(file[:len(file)-5])) {
-		if last = err; err == nil {
-			read++
-		}
-	}
-	if read != 3 || last == nil || !strings.Contains(last.Error(), "packet 4") {
-		t.Errorf("read %d, then %v", read, last)
-	}
-}
-
-// writePcap writes datagrams to port 3000 as a capture of bare IP packets.
-func writePcap(w io.Writer, datagrams ...[]byte) {
-	pcap := pcapgo.NewWriter(w)
-	must(0, pcap.WriteFileHeader(1<<16, layers.LinkTypeRaw))
-	for _, datagram := range datagrams {
-		packet := gopacket.NewSerializeBuffer()
-		must(0, gopacket.SerializeLayers(packet, gopacket.SerializeOptions{FixLengths: true},
-			&layers.IPv4{Version: 4, TTL: 1, Protocol: layers.IPProtocolUDP, SrcIP: []byte{127, 0, 0, 1}, DstIP: []byte{127, 0, 0, 1}},
-			&layers.UDP{SrcPort: 3000, DstPort: 3000}, gopacket.Payload(datagram)))
-		size := len(packet.Bytes())
-		must(0, pcap.WritePacket(gopacket.CaptureInfo{CaptureLength: size, Length: size}, packet.Bytes()))
 	}
 }

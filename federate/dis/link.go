@@ -19,7 +19,7 @@ const (
 )
 
 // Link is a world's connection to a DIS exercise. One goroutine, the one that steps the world, makes all calls but those to
-// Counters, Warnings and Traffic. Sending and receiving run beside it.
+// Counters, Warnings, Traffic and Requests. Sending and receiving run beside it.
 type Link struct {
 	step     time.Duration
 	clock    *federate.Clock
@@ -28,6 +28,8 @@ type Link struct {
 	listener *Listener // nil if nothing is heard
 	receiver *receiver
 	remotes  *federate.Remotes // nil in a replay
+
+	requests chan bool
 
 	jobs  chan func()    // for the sending goroutine, in order
 	spare chan *snapshot // for Publish to fill
@@ -64,9 +66,11 @@ func Open(o Options, scene federate.Scene, frame *cgf.Frame) (*Link, error) {
 		return nil, err
 	}
 	o = o.withDefaults()
+	epoch := time.Now()
 	l := &Link{
 		step: scene.Step, clock: federate.NewClock(frame.Time, o.Speed), last: new(snapshot),
 		jobs: make(chan func(), 256), spare: make(chan *snapshot, queuedFrames), done: make(chan struct{}),
+		requests: make(chan bool, 16),
 	}
 	to, err := o.destination()
 	if err != nil {
@@ -79,7 +83,7 @@ func Open(o Options, scene federate.Scene, frame *cgf.Frame) (*Link, error) {
 		// No two sockets on a machine have the same port. The remainder leaves room for a large engine's further numbers.
 		o.Application = l.outlet.from.Port()%65000 + 1
 	}
-	epoch, numbering := time.Now(), federate.NewNumbering(o.Site, o.Application)
+	numbering := federate.NewNumbering(o.Site, o.Application)
 	if !o.Replay {
 		l.remotes = federate.NewRemotes(scene, numbering, &l.warnings, frame)
 		if l.listener, err = listenBeside(to, o.Listen, &l.warnings); err != nil {
@@ -87,7 +91,10 @@ func Open(o Options, scene federate.Scene, frame *cgf.Frame) (*Link, error) {
 			return nil, err
 		}
 	}
-	l.receiver = &receiver{exercise: o.Exercise, keep: o.KeepTraffic, epoch: epoch, numbering: numbering, remotes: l.remotes, warnings: &l.warnings}
+	l.receiver = &receiver{
+		exercise: o.Exercise, keep: o.KeepTraffic, epoch: epoch,
+		numbering: numbering, remotes: l.remotes, warnings: &l.warnings, managed: l.obey,
+	}
 	l.sender = newSender(o, federate.NewPublisher(scene, numbering, l.remotes), numbering.Self(), epoch, l.outlet.write)
 	for range queuedFrames {
 		l.spare <- new(snapshot)
@@ -185,13 +192,6 @@ func (l *Link) SetSpeed(speed float64) {
 	}
 }
 
-// Freeze pauses, and sends Stop/Freeze to have every peer do the same, for a reset.
-func (l *Link) Freeze() {
-	now := l.clock.Now()
-	l.jobs <- func() { l.sender.freeze(now) }
-	l.SetSpeed(0)
-}
-
 // Rewind publishes a frame that does not follow on from the last, after a reset or a seek. Entity IDs stay, event IDs are fresh
 // and wire time goes on. The next Commands replace the frame's remote entities with those that are on the network now.
 func (l *Link) Rewind(frame *cgf.Frame) {
@@ -200,13 +200,6 @@ func (l *Link) Rewind(frame *cgf.Frame) {
 	}
 	l.clock.Jump(frame.Time)
 	l.publish(frame, nil, true)
-}
-
-// Resume runs at a speed, and sends Start/Resume to have every peer run too.
-func (l *Link) Resume(speed float64) {
-	l.SetSpeed(speed)
-	now := l.clock.Now()
-	l.jobs <- func() { l.sender.resume(now, l.last.frame.Time) }
 }
 
 // Relay sends again the radio traffic in a recorded datagram, which a replay's frames do not hold.
@@ -247,10 +240,10 @@ func (l *Link) Close() error {
 		return nil
 	default:
 	}
+	if l.listener != nil {
+		l.listener.Close() // first, since what it hears makes jobs
+	}
 	close(l.jobs)
 	<-l.done
-	if l.listener != nil {
-		l.listener.Close()
-	}
 	return l.outlet.conn.Close()
 }

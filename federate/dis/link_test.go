@@ -188,11 +188,40 @@ func TestALiveReset(t *testing.T) {
 	}
 
 	// As tshark has them.
-	var file strings.Builder
-	writePcap(&file, stop.Append(nil), resume.Append(nil), (&pdu.Acknowledge{Management: stop.Management, Flag: 4, Response: 1, Request: 7}).Append(nil))
-	got := stage.Tshark(t, saved(t, []byte(file.String())), "!_ws.malformed", "dis.pdu_type", "dis.request_id", "dis.reason", "dis.acknowledge_flag", "dis.response_flag")
+	file := pcapng(stop.Append(nil), resume.Append(nil), (&pdu.Acknowledge{Management: stop.Management, Flag: 4, Response: 1, Request: 7}).Append(nil))
+	got := stage.Tshark(t, saved(t, file), "!_ws.malformed", "dis.pdu_type", "dis.request_id", "dis.reason", "dis.acknowledge_flag", "dis.response_flag")
 	if want := "[[14 1 6  ] [13 2   ] [15 7  4 1]]"; fmt.Sprint(got) != want {
 		t.Errorf("tshark read %v, want %v", got, want)
+	}
+}
+
+func TestRequestsAreAcknowledgedAndDeliveredAtTheirTime(t *testing.T) {
+	manager, listen := freeAddress("127.0.0.1"), freeAddress("127.0.0.1")
+	p := newTap(t, manager)
+	link := open(t, dis.Options{Address: manager, Listen: listen, Application: 7}, stage.Frame())
+	to := func(site, application, number uint16) pdu.Management {
+		return pdu.Management{
+			Header:     pdu.Header{Version: 7, Exercise: 1},
+			Originator: pdu.ID{Site: 3, Application: 30}, Receiver: pdu.ID{Site: site, Application: application, Number: number},
+		}
+	}
+	later := time.Now().Add(300 * time.Millisecond)
+	for _, request := range []pdu.PDU{
+		&pdu.StartResume{Management: to(1, 8, 0), Request: 1},
+		&pdu.StopFreeze{Management: to(1, 7, 5), Request: 2}, // one entity
+		&pdu.StartResume{Management: to(0xFFFF, 0xFFFF, 0), Request: 3},
+		&pdu.StopFreeze{Management: to(1, 7, 0xFFFF), Request: 4, RealTime: pdu.ClockTimeOf(later)},
+	} {
+		send(listen, request.Append(nil))
+	}
+	var start, stop pdu.Acknowledge
+	p.next(&start)
+	p.next(&stop)
+	if start.Request != 3 || start.Flag != 3 || stop.Request != 4 || stop.Flag != 4 || stop.Response != 1 || stop.Receiver.String() != "3:30:0" {
+		t.Fatalf("got %+v and %+v", start, stop)
+	}
+	if !<-link.Requests() || <-link.Requests() || time.Until(later) > time.Millisecond {
+		t.Error("wrong requests, or too soon")
 	}
 }
 

@@ -29,6 +29,7 @@ type receiver struct {
 	numbering *federate.Numbering
 	remotes   *federate.Remotes
 	warnings  *federate.Warnings
+	managed   func(m pdu.Management, at pdu.ClockTime, request uint32) // takes each Start/Resume and Stop/Freeze
 
 	mu           sync.Mutex
 	counters     Counters
@@ -90,6 +91,18 @@ func (r *receiver) take(raw pdu.Raw, now time.Duration) error {
 		if shot := readDetonation(&r.detonation); r.detonation.OfMunition() && !r.clashes(shot.Event) {
 			r.remotes.Shoot(&shot, at)
 		}
+	case pdu.TypeStartResume:
+		var start pdu.StartResume
+		if err := start.Decode(raw); err != nil {
+			return err
+		}
+		r.managed(start.Management, start.RealTime, start.Request)
+	case pdu.TypeStopFreeze:
+		var stop pdu.StopFreeze
+		if err := stop.Decode(raw); err != nil {
+			return err
+		}
+		r.managed(stop.Management, stop.RealTime, stop.Request)
 	}
 	r.counters.Received++
 	return nil

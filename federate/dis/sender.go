@@ -90,26 +90,6 @@ func (s *sender) change(id federate.ID) uint8 {
 // leave deactivates every entity.
 func (s *sender) leave(now time.Duration) { s.publish(&cgf.Frame{}, nil, federate.Moment{Now: now}) }
 
-func (s *sender) management(now time.Duration) (pdu.Management, pdu.ClockTime) {
-	s.advance(now)
-	s.request++
-	return pdu.Management{Header: s.header, Originator: s.self, Receiver: pdu.Everyone}, pdu.ClockTimeOf(s.epoch.Add(s.now))
-}
-
-// freeze tells all peers to stop for a reset, and to keep talking meanwhile.
-func (s *sender) freeze(now time.Duration) {
-	m, clock := s.management(now)
-	s.add(&pdu.StopFreeze{Management: m, RealTime: clock, Reason: pdu.StopForReset, Behavior: pdu.KeepTransmitting | pdu.KeepReceiving, Request: s.request})
-	s.flush()
-}
-
-// resume tells all peers to run from a simulation time.
-func (s *sender) resume(now, simulation time.Duration) {
-	m, clock := s.management(now)
-	s.add(&pdu.StartResume{Management: m, RealTime: clock, SimulationTime: pdu.ClockTimeOf(time.Unix(0, 0).Add(simulation)), Request: s.request})
-	s.flush()
-}
-
 // relay sends the radio traffic in a recorded datagram as part of our exercise, now. It changes the datagram.
 func (s *sender) relay(datagram []byte, now time.Duration) {
 	s.advance(now)
@@ -120,6 +100,12 @@ func (s *sender) relay(datagram []byte, now time.Duration) {
 			s.sent.Add(1)
 		}
 	}
+}
+
+// tell sends a PDU in a datagram of its own.
+func (s *sender) tell(p pdu.PDU) {
+	s.add(p)
+	s.flush()
 }
 
 // add puts a PDU in the datagram. All that share one are a multiple of eight bytes long, as version 7 requires.

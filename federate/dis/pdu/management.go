@@ -95,10 +95,18 @@ func (s *StopFreeze) Append(buffer []byte) []byte {
 // Acknowledge answers a management request.
 type Acknowledge struct {
 	Management
-	Flag     uint16 `json:"flag"`     // what was asked: 3 for Start/Resume, 4 for Stop/Freeze
-	Response uint16 `json:"response"` // 1 if able to comply, 2 if not
+	Flag     uint16 `json:"flag"` // what was asked
+	Response uint16 `json:"response"`
 	Request  uint32 `json:"request"`
 }
+
+// Two of an acknowledgement's flags, and one of its responses.
+const (
+	OfStartResume = 3
+	OfStopFreeze  = 4
+
+	AbleToComply = 1
+)
 
 const acknowledgeSize = 32
 

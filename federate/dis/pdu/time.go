@@ -27,6 +27,11 @@ func ClockTimeOf(t time.Time) ClockTime {
 	return ClockTime{int32(t.Unix() / 3600), RelativeTimestamp(t)}
 }
 
+// Time undoes ClockTimeOf.
+func (c ClockTime) Time() time.Time {
+	return time.Unix(int64(c.Hour)*3600, 0).Add(c.PastHour.PastHour())
+}
+
 func (c *ClockTime) decode(b []byte) {
 	c.Hour, c.PastHour = int32(wire.Uint32(b)), Timestamp(wire.Uint32(b[4:]))
 }
