@@ -1,18 +1,16 @@
 package format
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
 
-	"github.com/natefinch/atomic"
-
 	"github.com/opfor/opfor/terrain"
 	"github.com/opfor/opfor/terrain/format/internal/elevation"
 	"github.com/opfor/opfor/terrain/format/internal/feature"
+	"github.com/opfor/opfor/terrain/format/internal/output"
 )
 
 // Export writes the ground into a new or empty folder, and returns the files' paths: a GeoTIFF of each grid on its own posts,
@@ -22,13 +20,10 @@ func Export(source terrain.Source, folder string) (paths []string, err error) {
 	if entries, _ := os.ReadDir(folder); len(entries) > 0 {
 		return nil, fmt.Errorf("%s: the folder is not empty; name a new one", folder)
 	}
-	if err := os.MkdirAll(folder, 0o755); err != nil {
-		return nil, err
-	}
 	write := func(name string, data []byte) error {
 		path := filepath.Join(folder, name)
 		paths = append(paths, path)
-		return Save(path, data)
+		return output.Save(path, data)
 	}
 	for i, g := range source.Grids {
 		name := "elevation.tif"
@@ -49,17 +44,4 @@ func Export(source terrain.Source, folder string) (paths []string, err error) {
 		}
 	}
 	return paths, nil
-}
-
-// Save writes a file whole or not at all, for others to read too.
-func Save(path string, data []byte) error {
-	_, err := os.Stat(path)
-	isNew := err != nil
-	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	if isNew {
-		return os.Chmod(path, 0o644)
-	}
-	return nil
 }

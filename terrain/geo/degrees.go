@@ -134,3 +134,15 @@ func splitCompact(number string) []string {
 	}
 	return []string{number}
 }
+
+// DMS returns degrees, minutes and seconds, to about 0.3 m, as in 50°00'43.20"N 11°34'15.60"E.
+func (p LatLon) DMS() string {
+	format := func(degrees float64, hemispheres string) string {
+		hundredths, hemisphere := int(math.Round(math.Abs(degrees)*360000)), hemispheres[0]
+		if degrees < 0 {
+			hemisphere = hemispheres[1]
+		}
+		return fmt.Sprintf(`%d°%02d'%02d.%02d"%c`, hundredths/360000, hundredths/6000%60, hundredths/100%60, hundredths%100, hemisphere)
+	}
+	return format(p.Lat, "NS") + " " + format(p.Lon, "EW")
+}
