@@ -1,0 +1,90 @@
+package behavior_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/opfor/opfor/behavior"
+	"github.com/opfor/opfor/cgf"
+)
+
+func invulnerable(f force) force {
+	f.change = func(s *cgf.UnitSpec) { s.Invulnerable, s.Steadfast, s.Unlimited = true, true, true }
+	return f
+}
+
+func TestLibraryIsCleanAndDescribed(t *testing.T) {
+	for _, d := range behavior.Library() {
+		if len(d.Warnings) > 0 || d.Summary == "" {
+			t.Errorf("%s: summary %q, warnings: %v", d.Name, d.Summary, d.Warnings)
+		}
+		for _, p := range d.Params {
+			if p.Doc == "" {
+				t.Errorf("%s does not say what %s is for", d.Name, p.Name)
+			}
+		}
+	}
+}
+
+func TestAmbushHoldsFireUntilTheEnemyIsInTheZoneThenSlipsAway(t *testing.T) {
+	for _, name := range []string{"example.lua", "ambush"} {
+		t.Run(name, func(t *testing.T) {
+			f := deploy(t, plain(), tanks("A", 0, 0), target(0, 2000)).load("example.lua", string(must(os.ReadFile("testdata/ambush.lua"))))
+			f.assign(1, name, "{zone: 0 800 300, fallback: 0 -600}").plan(2, "[wait: 1m, move: 0 800, wait: 30s, move: 0 6000]")
+			f.run(time.Minute).expectStates(1, "hide")
+			if len(f.events(cgf.Detected, 1)) == 0 || len(f.events(cgf.Fired, 1)) > 0 {
+				t.Fatal("it should see the enemy, and hold its fire")
+			}
+			f.run(7*time.Minute).expectStates(1, "hide, strike, withdraw, hide").expectNear(1, 0, -600, 200)
+			states := f.events(cgf.Transition, 1)
+			if strike := states[1]; strike.Reason != "enemy in the zone" || !strings.Contains(strike.Source, ".lua:") {
+				t.Errorf("it struck for %q at %q", strike.Reason, strike.Source)
+			}
+			if fought := states[2].Tick - states[1].Tick; fought != 900 || f.events(cgf.Fired, 1)[0].Tick < states[1].Tick {
+				t.Errorf("it fought for %d ticks, or fired too soon", fought)
+			}
+		})
+	}
+}
+
+func TestPatrolMakesItsLapsAndSkipsWhatItCannotReach(t *testing.T) {
+	f := deploy(t, plain(), tanks("A", 0, 0)).assign(1, "patrol", "{route: [400 0, 90000 0, 400 400], laps: 2}").run(8 * time.Minute)
+	f.expectStates(1, strings.Repeat("travel, ", 6)+"finished").expectNear(1, 400, 400, 100)
+	deploy(t, plain(), tanks("A", 0, 0)).assign(1, "patrol", "{route: [90000 0, 0 90000]}").run(time.Minute).expectStates(1, "travel, travel, failed")
+}
+
+func TestPatrolHaltsToFightAndThenGoesOn(t *testing.T) {
+	f := deploy(t, plain(), tanks("A", 0, 0), target(500, 2500)).assign(1, "patrol", "{route: 0 4000, laps: 1}").run(5 * time.Minute)
+	f.expectStates(1, "travel, fight").expectNear(1, 0, 1100, 400)
+	f.command(cgf.RemoveUnit{Unit: 2}).run(10*time.Minute).expectStates(1, "travel, fight, travel, finished").expectNear(1, 0, 4000, 100)
+}
+
+func TestDefenceLetsTheEnemyCloseAndFallsBackWhenWorn(t *testing.T) {
+	f := deploy(t, plain(), tanks("A", 0, 0), target(0, 2500))
+	f.assign(1, "defend", "{position: 0 400, facing: 0 3000, open_at: 1km, fallback: 0 -800}").plan(2, "[wait: 3m, move: 0 1200]")
+	f.run(3*time.Minute).expectStates(1, "prepare, watch").expect(cgf.Fired, 1, "").expectNear(1, 0, 400, 200)
+	f.run(4*time.Minute).expectStates(1, "prepare, watch, fight")
+	f.command(cgf.Inflict{Unit: 1, Entity: 2, Damage: cgf.Destroyed}, cgf.Inflict{Unit: 1, Entity: 3, Damage: cgf.Destroyed})
+	f.run(6 * time.Minute).expectNear(1, 0, -800, 200)
+}
+
+func TestPlatoonAttacksByItself(t *testing.T) {
+	f := deploy(t, plain(), tanks("A", 0, 0)).assign(1, "attack", "objective: 0 2000").run(8 * time.Minute)
+	f.expectStates(1, "plan, alone, alone/advance, alone/assault, alone/consolidate, alone/finished, finished").expectNear(1, 0, 2000, 200)
+}
+
+func TestCompanyAttacksWithFireAndManoeuvre(t *testing.T) {
+	f := deploy(t, plain(), force{name: "Coy"}, tanks("1", -300, 0).under(1), tanks("2", 0, 0).under(1), tanks("3", 300, 0).under(1))
+	f.assign(1, "attack", "{objective: 0 4000, flank: right}").run(7 * time.Minute)
+	if x := f.world.View(3).Position().X; x < 300 {
+		t.Errorf("the assault is at x = %.0f, not out on the right", x)
+	}
+	f.run(10*time.Minute).expectStates(1, "plan, deploy, finished").expect(cgf.Decision, 1, "deploy, right")
+	f.expectNear(3, 0, 4000, 300)
+	f.expectNear(4, 0, 4000, 300)
+	if y := f.world.View(2).Position().Y; y > 3200 {
+		t.Errorf("the support went on to y = %.0f", y)
+	}
+}

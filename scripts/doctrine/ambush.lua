@@ -1,0 +1,49 @@
+-- Holds fire until the enemy is in the zone, fights briefly, then slips away.
+
+return doctrine {
+  params = {
+    zone     = param.area "where to catch the enemy",
+    fallback = param.point "where to go afterwards" :goal(),
+    spring   = param.count "how many enemies in the zone spring it" :default(2),
+    patience = param.duration "how long to wait for that many, once the first is in the zone" :default "45s",
+    fight    = param.duration "how long to fight" :default "90s",
+  },
+  needs = "weapons",
+  initial = "hide",
+  states = {
+    hide = {
+      enter = function(unit)
+        unit.mem.first_seen = nil
+        unit:hold_fire()
+        unit:take_cover { facing = unit.params.zone }
+      end,
+      on = { fired_on = { to = "strike", why = "it was discovered" } },
+      when = {
+        { to = "strike", why = "enemy in the zone",
+          test = function(unit) return unit:enemies_in(unit.params.zone) >= unit.params.spring end },
+        { to = "strike", why = "no more were coming into the zone",
+          test = function(unit)
+            if unit:enemies_in(unit.params.zone) == 0 then return false end
+            unit.mem.first_seen = unit.mem.first_seen or unit:time()
+            return unit:time() - unit.mem.first_seen >= unit.params.patience
+          end },
+      },
+    },
+    strike = {
+      enter = function(unit) unit:fire_at_will() end,
+      on = { broken = "withdraw" },
+      after = { "fight", to = "withdraw" },
+    },
+    withdraw = {
+      enter = function(unit)
+        if unit:distance_to(unit.params.fallback) < 200 then
+          unit:hold() -- it has already fallen back once
+          return
+        end
+        unit:smoke()
+        unit:move_to(unit.params.fallback, { by = "concealed", facing = unit.params.zone })
+      end,
+      on = { done = "hide", failed = { to = "strike", why = "it cannot get away" } },
+    },
+  },
+}
