@@ -67,7 +67,7 @@ func TestDefenceLetsTheEnemyCloseAndFallsBackWhenWorn(t *testing.T) {
 	f.run(3*time.Minute).expectStates(1, "prepare, watch").expect(cgf.Fired, 1, "").expectNear(1, 0, 400, 200)
 	f.run(4*time.Minute).expectStates(1, "prepare, watch, fight")
 	f.command(cgf.Inflict{Unit: 1, Entity: 2, Damage: cgf.Destroyed}, cgf.Inflict{Unit: 1, Entity: 3, Damage: cgf.Destroyed})
-	f.run(6 * time.Minute).expectNear(1, 0, -800, 200)
+	f.run(6*time.Minute).expectNear(1, 0, -800, 200)
 }
 
 func TestPlatoonAttacksByItself(t *testing.T) {

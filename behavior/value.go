@@ -23,8 +23,8 @@ import (
 type Value struct {
 	_      struct{} `cbor:",toarray"`
 	Kind   Kind     `json:"kind"`
-	Number float64  `json:"number,omitzero"` // metres, seconds, metres a second or degrees; 1 for true; the ID of a unit or contact
-	Text   string   `json:"text,omitzero"`   // also a place's name, if it has one
+	Number float64  `json:"number,omitzero"`  // metres, seconds, metres a second or degrees; 1 for true; the ID of a unit or contact
+	Text   string   `json:"text,omitzero"`    // also a place's name, if it has one
 	Points []r2.Vec `json:"points,omitempty"` // of a place, or where a contact was last believed to be
 	Keys   []Value  `json:"keys,omitempty"`   // a table's, in order
 	Items  []Value  `json:"items,omitempty"`  // a list's, or a table's by key
