@@ -27,6 +27,7 @@ type sign struct {
 	_       struct{}      `cbor:",toarray"`
 	Flash   time.Duration // until when its last shot shows
 	Carrier EntityID      // while it is mounted
+	Sunk    float32       // metres by which a remote entity, on its own simulator's ground, is below ours
 	Surface terrain.Surface
 }
 
@@ -58,7 +59,7 @@ func (a actor) mobile() bool {
 // eye returns where the entity looks and shoots from, which is also the highest point that others can see.
 func (a actor) eye() r3.Vec {
 	p := a.Position
-	p.Z += a.kind.Height * postures[a.Posture].height
+	p.Z += a.kind.Height*postures[a.Posture].height + float64(a.sign.Sunk)
 	return p
 }
 

@@ -116,6 +116,9 @@ func (c Place) apply(w *World) error {
 		return errors.New("the place is off the terrain")
 	}
 	offset := r2.Sub(c.At, w.position(top))
+	leaving := map[UnitID]bool{}
+	w.descend(top, func(u *unit) { leaving[u.ID] = u.simulated() })
+	others := w.crowd(leaving)
 	w.descend(top, func(u *unit) {
 		at, heading := r2.Add(w.position(u), offset), w.View(u.ID).Heading()
 		if c.Heading != nil {
@@ -128,7 +131,7 @@ func (c Place) apply(w *World) error {
 		// Its task starts again from the new place.
 		u.Tasks = w.View(u.ID).Tasks()
 		w.endTask(u)
-		w.setDown(u, at, heading)
+		w.setDown(u, at, heading, others)
 		if len(u.Tasks) > 0 {
 			w.wake(u)
 		}

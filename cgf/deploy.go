@@ -14,6 +14,7 @@ import (
 
 // deploy puts units on the map. Passengers go last, so that their carriers are there.
 func (w *World) deploy(units []*unit) {
+	others := w.crowd(nil)
 	for _, u := range units {
 		u.OnMap, u.Eliminated = true, false
 		if u.External {
@@ -25,7 +26,7 @@ func (w *World) deploy(units []*unit) {
 			a.gunner.Stock = int32(a.kind.Supplies)
 			a.assume(u.Posture)
 		}
-		w.setDown(u, u.Center, u.Heading)
+		w.setDown(u, u.Center, u.Heading, others)
 	}
 	for _, u := range units {
 		riding := u.Riding
@@ -38,28 +39,30 @@ func (w *World) deploy(units []*unit) {
 }
 
 // setDown puts a unit's members on their stations at once.
-func (w *World) setDown(u *unit, at r2.Vec, heading geo.Angle) {
+func (w *World) setDown(u *unit, at r2.Vec, heading geo.Angle, others crowd) {
 	u.Center, u.Heading = at, heading
 	var road geo.Line
 	if u.Formation == Column && u.Domain == catalog.Land && len(u.Members) > 1 {
 		road = w.traceRoad(at, heading+math.Pi, float64(len(u.Members))*u.Spacing)
 	}
 	forward := heading.Direction()
-	var taken []r2.Vec
+	rank, leader := 0, at
 	for a := range w.present(u) {
 		if a.Mounted {
 			continue
 		}
-		offset := u.Formation.station(len(taken), len(u.Members), u.Spacing)
+		offset := u.Formation.station(rank, len(u.Members), u.Spacing)
 		p, facing := r2.Add(at, r2.Sub(r2.Scale(offset.X, rightOf(forward)), r2.Scale(offset.Y, forward))), heading
 		if len(road) > 1 && offset.Y+roadStep <= road.Length() {
 			p = road.Along(offset.Y)
 			facing = geo.Bearing(r2.Sub(p, road.Along(offset.Y+roadStep)))
 		}
 		if a.kind.domain != catalog.Air {
-			p = w.freeSpot(a, p, at, taken)
+			p = w.freeSpot(a, p, leader, others)
 		}
-		taken = append(taken, p)
+		if rank++; rank == 1 {
+			leader = p
+		}
 		w.put(a, p, facing)
 		if a.kind.domain == catalog.Air {
 			a.takeOff(u.Altitude)
@@ -77,20 +80,55 @@ func (w *World) put(a actor, p r2.Vec, heading geo.Angle) {
 	a.settle(ground, 1)
 }
 
-// freeSpot returns ground near p that the entity can stand on, apart from the places taken, and not cut off from the leader's.
-func (w *World) freeSpot(a actor, p, leader r2.Vec, taken []r2.Vec) r2.Vec {
+// crowd holds where entities stand, by squares of the map, for placing more among them.
+type crowd map[[2]int32][]r2.Vec
+
+// crowdSquare is the metres on a square's side, and the most that set-down entities are kept apart.
+const crowdSquare = 16
+
+func squareOf(p r2.Vec) [2]int32 {
+	return [2]int32{int32(math.Floor(p.X / crowdSquare)), int32(math.Floor(p.Y / crowdSquare))}
+}
+
+func (c crowd) add(p r2.Vec) { c[squareOf(p)] = append(c[squareOf(p)], p) }
+
+func (c crowd) near(p r2.Vec, apart float64) bool {
+	low, high := squareOf(r2.Sub(p, r2.Vec{X: apart, Y: apart})), squareOf(r2.Add(p, r2.Vec{X: apart, Y: apart}))
+	for x := low[0]; x <= high[0]; x++ {
+		for y := low[1]; y <= high[1]; y++ {
+			if slices.ContainsFunc(c[[2]int32{x, y}], func(q r2.Vec) bool { return geo.Distance(p, q) < apart }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// crowd returns everything that stands on the surface, but for the units about to be moved.
+func (w *World) crowd(leaving map[UnitID]bool) crowd {
+	c := crowd{}
+	for i := range w.state.Frame.Entities {
+		if e := &w.state.Frame.Entities[i]; !e.Mounted && !leaving[e.Unit] && w.kinds[e.Type].domain != catalog.Air {
+			c.add(geo.Flat(e.Position))
+		}
+	}
+	return c
+}
+
+// freeSpot takes a place near p that the entity can stand on, apart from the crowd, and not cut off from its leader's.
+func (w *World) freeSpot(a actor, p, leader r2.Vec, others crowd) r2.Vec {
 	ground, mobility := w.config.Terrain, a.kind.mobility
-	apart := max(a.kind.Length, 2*a.kind.radius) + 0.5
-	fits := func(q r2.Vec) bool {
-		return ground.Passable(mobility, q, q) &&
-			!slices.ContainsFunc(taken, func(t r2.Vec) bool { return geo.Distance(q, t) < apart })
+	apart := clamp(a.kind.Length+0.5, 2.5, crowdSquare)
+	joined := func(q r2.Vec) bool {
+		return p == leader || ground.Passable(mobility, leader, q) || w.config.Planner.Reachable(mobility, leader, q)
 	}
 	// A spiral that covers the ground evenly, first round the station and then round the leader.
-	const goldenAngle, tries = 2.39996, 120
-	for _, center := range []r2.Vec{p, leader} {
-		for i := range tries + len(taken) {
-			q := r2.Add(center, r2.Scale(max(apart, 3)*math.Sqrt(float64(i)), geo.Angle(goldenAngle*float64(i)).Direction()))
-			if fits(q) && (len(taken) == 0 || ground.Passable(mobility, taken[0], q) || w.config.Planner.Reachable(mobility, taken[0], q)) {
+	const goldenAngle, tries = 2.39996, 400
+	for _, center := range [...]r2.Vec{p, leader} {
+		for i := range tries {
+			q := r2.Add(center, r2.Scale(apart*math.Sqrt(float64(i)), geo.Angle(goldenAngle*float64(i)).Direction()))
+			if !others.near(q, apart) && ground.Passable(mobility, q, q) && joined(q) {
+				others.add(q)
 				return q
 			}
 		}

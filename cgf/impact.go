@@ -116,7 +116,8 @@ func (w *World) land(r *round) {
 			w.strike(victim, r, weapon.Kill[victim.kind.Armor]*aspect(victim, r.From))
 		}
 	}
-	if weapon.Blast > 0 || r.Target == 0 {
+	dud := r.Remote && r.Result == Missed && weapon.Blast > 0
+	if !dud && (weapon.Blast > 0 || r.Target == 0) {
 		w.blast(r, weapon)
 	}
 }

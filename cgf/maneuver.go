@@ -111,7 +111,6 @@ func (w *World) occupy(u *unit, task *Task) outcome {
 // choosePositions finds each member a position, as far as this tick's allowance goes, and reports whether all have one.
 func (w *World) choosePositions(u *unit, task *Task) bool {
 	p := &u.Progress
-	stance := task.Stance
 	for _, id := range u.Members[len(p.Spots):] {
 		a := w.actor(id)
 		spot := a.flat()
@@ -124,23 +123,38 @@ func (w *World) choosePositions(u *unit, task *Task) bool {
 			if a.kind.soldier {
 				radius = 40
 			}
-			found, ok := w.config.Terrain.FindPosition(terrain.PositionRequest{
+			spot = w.takePosition(u, a, terrain.PositionRequest{
 				Near: spot, Radius: cmp.Or(task.Radius, radius), Threat: p.Point, Mobility: a.kind.mobility, Height: a.kind.Height,
-				Stance: stance, Taken: p.Spots, Spacing: u.Spacing / 2,
+				Stance: task.Stance, Taken: p.Spots, Spacing: u.Spacing / 2,
 			})
-			if ok && !slices.ContainsFunc(w.knownObstacles(u), func(area geo.Area) bool { return area.Touches(spot, found) }) {
-				spot = found
-				w.sendTo(a, spot)
-			}
-			if a.drive.Settle = Kneeling; !a.kind.soldier && ok && stance != terrain.Hidden {
-				a.drive.Settle = HullDown
-			} else if stance == terrain.Hidden {
-				a.drive.Settle = Prone
-			}
 		}
 		p.Spots = append(slices.Clip(p.Spots), spot)
 	}
 	return true
+}
+
+// takePosition sends a member to the best position that it can find, and returns that. Where no crest hides the hull, it
+// settles for seeing the threat; and where nothing serves, it stays.
+func (w *World) takePosition(u *unit, a actor, request terrain.PositionRequest) r2.Vec {
+	spot, ok := w.config.Terrain.FindPosition(request)
+	if !ok && request.Stance == terrain.HullDown {
+		request.Stance = terrain.Overwatch
+		spot, ok = w.config.Terrain.FindPosition(request)
+	}
+	ok = ok && !slices.ContainsFunc(w.knownObstacles(u), func(area geo.Area) bool { return area.Touches(a.flat(), spot) })
+	switch {
+	case request.Stance == terrain.Hidden || !ok:
+		a.drive.Settle = Prone
+	case request.Stance == terrain.HullDown && !a.kind.soldier:
+		a.drive.Settle = HullDown
+	default:
+		a.drive.Settle = Kneeling
+	}
+	if !ok {
+		return a.flat()
+	}
+	w.sendTo(a, spot)
+	return spot
 }
 
 // pursue keeps a unit travelling to a place that may move. It plans again when the place has moved by more than the slack.

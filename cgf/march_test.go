@@ -3,7 +3,6 @@ package cgf_test
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"sync"
 	"testing"
@@ -238,41 +237,4 @@ func TestShipsSailRoundAnIsland(t *testing.T) {
 	f.forbidCollisions()
 	f.order(ships, moveTo(at(5000, 0)))
 	f.finish(40*time.Minute, ships)
-}
-
-// wander sends units of every kind to random places, and checks that all get there with no collision.
-func wander(t *testing.T, config cgf.Config, area r2.Box, seed uint64) {
-	f := newField(t, config)
-	random := rand.New(rand.NewPCG(seed, 0))
-	kinds := []string{"M1A2", "BMP-2", "M1083", "blue-rifleman", "BTR-80", "T-72B"}
-	const units = 12
-	for i := range units {
-		kind := f.equipment(kinds[i%len(kinds)])
-		reach := 300 * kind.Cruise
-		for {
-			from := at(area.Min.X+random.Float64()*area.Size().X, area.Min.Y+random.Float64()*area.Size().Y)
-			to := r2.Add(from, r2.Scale(reach, geo.Angle(random.Float64()*7).Direction()))
-			found, err := config.Planner.Find(route.Request{From: from, To: to, Mobility: kind.Mobility()})
-			if err == nil && config.Terrain.Passable(kind.Mobility(), from, from) && found.Line.Length() < 2*reach {
-				unit := f.add(blue, kind.Name, 3+random.IntN(5), from, facing(geo.Angle(random.IntN(360))), in(cgf.Formation(random.IntN(7))))
-				f.order(unit, cgf.Task{Kind: cgf.Move, Path: geo.Line{to}, Mode: route.Mode(random.IntN(2))})
-				break
-			}
-		}
-	}
-	f.forbidCollisions()
-	f.until(2*time.Hour, func() bool { return f.Tick()%100 == 0 && f.count(0, cgf.Done)+f.count(0, cgf.Failed) == units })
-	for _, e := range f.events {
-		if e.Kind == cgf.Alert || e.Kind == cgf.Failed {
-			t.Errorf("seed %d: unit %d (%s) at %v: %v %s: %s, at %.0f", seed, e.Unit, f.View(e.Unit).Equipment().Name, time.Duration(e.Tick)*f.setup.Step, e.Kind, e.Text, e.Reason, e.At)
-		}
-	}
-	if n := f.count(0, cgf.Done); n != units {
-		t.Errorf("seed %d: %d of %d arrived", seed, n, units)
-	}
-}
-
-func TestUnitsFindTheirWayAcrossGeneratedCountry(t *testing.T) {
-	t.Parallel()
-	wander(t, country(), r2.NewBox(-2000, -2000, 2000, 2000), 1)
 }

@@ -78,7 +78,8 @@ func (w *World) reflect(r *Reflection) error {
 	}
 	*a.Entity = e
 	a = w.actorAt(slot)
-	a.sign.Surface = w.config.Terrain.Ground(a.flat()).Surface
+	ground := w.config.Terrain.Footing(a.Position)
+	a.sign.Surface, a.sign.Sunk = ground.Surface, float32(max(ground.Height-a.Position.Z, 0))
 	if echo.Motion = nil; r.Steered || r.Acceleration != (r3.Vec{}) {
 		echo.Motion = &motion{r.Acceleration, r.Steered}
 	}

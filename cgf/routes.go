@@ -3,6 +3,8 @@ package cgf
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/spatial/r2"
+
 	"github.com/opfor/opfor/cgf/catalog"
 	"github.com/opfor/opfor/terrain"
 	"github.com/opfor/opfor/terrain/geo"
@@ -132,15 +134,15 @@ func (w *World) deliverRoutes() {
 
 // prepareRoutes has the planner do its groundwork now, rather than in the tick of the first order.
 func (w *World) prepareRoutes() {
-	var needed [terrain.Ship + 1]bool
+	var places [terrain.Ship + 1][]r2.Vec
 	for i := range w.Units {
 		if u := &w.Units[i]; len(u.Members) > 0 && !u.External && u.Domain != catalog.Air {
-			needed[u.Mobility] = true
+			places[u.Mobility] = append(places[u.Mobility], u.Center)
 		}
 	}
-	for mobility, need := range needed {
-		if need {
-			w.config.Planner.Prepare(terrain.Mobility(mobility))
+	for mobility, near := range places {
+		if len(near) > 0 {
+			w.config.Planner.Prepare(terrain.Mobility(mobility), near...)
 		}
 	}
 }

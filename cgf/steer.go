@@ -63,7 +63,7 @@ func (a actor) halt() {
 	d := a.drive
 	*d = drive{
 		Forward: d.Forward, Speed: d.Speed, Want: a.Attitude.Heading, Limit: d.Limit, Fuel: d.Fuel, Altitude: d.Altitude,
-		Aim: a.flat(), Crowded: d.Crowded && d.Speed != 0,
+		Aim: a.flat(), Crowded: d.Speed != 0, // nobody looks out while it brakes
 	}
 }
 
@@ -182,7 +182,11 @@ func (t *turn) keepStation(a actor, station r2.Vec, speed float64) {
 	}
 
 	here := a.flat()
-	_, forward, onRoad := track.at(d.Along)
+	p, forward, onRoad := track.at(d.Along)
+	if t.u.March.Mode == route.ByRoad && t.u.March.Formation == Column && d.Detours == 0 && geo.Distance(here, p) > 2*a.lookAhead(true)+30 {
+		t.askForDetour(a, p) // so that it joins by road, not across the fields
+		return
+	}
 	spread := math.Abs(station.X) > keepRight
 	// An aeroplane cannot turn tightly enough to pass through every point; drawing level with it must do.
 	loose := spread || a.kind.Motion == catalog.FixedWing
@@ -351,15 +355,25 @@ func (t *turn) head(a actor, speed, left float64) {
 
 // askForDetour has a member wait for a route of its own to a spot. One that keeps needing them drops out of the march.
 func (t *turn) askForDetour(a actor, spot r2.Vec) {
-	d := a.drive
+	d, here, ground := a.drive, a.flat(), t.config.Terrain
+	// No route starts from a slope that it has strayed onto in a wide turn, so it first crawls off that.
+	if !ground.Passable(a.kind.mobility, here, here) {
+		if firm, ok := ground.NearestPassable(a.kind.mobility, here, 60); ok {
+			d.Aim = firm
+			t.head(a, 2, math.Inf(1))
+			return
+		}
+	}
 	if d.Detours++; d.Detours > maxDetours {
 		t.leaveBehind(t.u, a, t.raise)
 		return
 	}
-	d.Spot, d.Detour, d.Awaiting, d.WantSpeed = spot, nil, true, 0
-	t.out.jobs = append(t.out.jobs, routeJob{Unit: t.u.ID, Entity: a.ID, March: t.u.March.Number, Request: route.Request{
-		From: a.flat(), To: spot, Mobility: t.u.Mobility, Avoid: t.knownObstacles(t.u),
-	}})
+	d.Spot, d.Detour, d.Awaiting, d.WantSpeed, d.Crowded = spot, nil, true, 0, true
+	request := route.Request{From: here, To: spot, Mobility: t.u.Mobility, Avoid: t.knownObstacles(t.u)}
+	if t.u.March.Mode == route.ByRoad {
+		request.Mode = route.ByRoad
+	}
+	t.out.jobs = append(t.out.jobs, routeJob{Unit: t.u.ID, Entity: a.ID, March: t.u.March.Number, Request: request})
 }
 
 func (w *World) receiveDetour(u *unit, a actor, found *track) {

@@ -72,15 +72,18 @@ func (w *World) board(u, carrier *unit) {
 // alight puts a passenger on the ground behind its vehicle.
 func (w *World) alight(a actor) {
 	u, vehicle := w.unit(a.Unit), w.actor(a.sign.Carrier)
-	var taken []r2.Vec
-	for mate := range w.living(u) {
-		if !mate.Mounted && geo.Distance(mate.flat(), vehicle.flat()) < boardingReach {
-			taken = append(taken, mate.flat())
+	others := crowd{}
+	carrier := w.unit(vehicle.Unit)
+	for _, id := range append([]UnitID{carrier.ID}, carrier.Passengers...) {
+		for other := range w.living(w.unit(id)) {
+			if !other.Mounted && geo.Distance(other.flat(), vehicle.flat()) < boardingReach {
+				others.add(other.flat())
+			}
 		}
 	}
-	door := r2.Sub(vehicle.flat(), r2.Scale(vehicle.kind.Length/2+5+float64(len(taken)/3), vehicle.Attitude.Heading.Direction()))
+	door := r2.Sub(vehicle.flat(), r2.Scale(vehicle.kind.Length/2+7, vehicle.Attitude.Heading.Direction()))
 	a.Mounted, a.sign.Carrier, a.Posture = false, 0, Upright
-	w.put(a, w.freeSpot(a, door, vehicle.flat(), taken), vehicle.Attitude.Heading)
+	w.put(a, w.freeSpot(a, door, vehicle.flat(), others), vehicle.Attitude.Heading)
 	u.Riding = w.any(u, func(a actor) bool { return a.Mounted })
 }
 
