@@ -1,7 +1,6 @@
 package recording
 
 import (
-	"fmt"
 	"iter"
 
 	"github.com/opfor/opfor/cgf"
@@ -49,7 +48,7 @@ type Checkpoint struct {
 func (c Checkpoint) State() ([]byte, error) {
 	state, err := c.reader.expand(c.chunks...)
 	if err != nil {
-		return nil, c.reader.damaged(fmt.Sprintf("the checkpoint at %v", c.reader.Time(c.Tick)))
+		return nil, c.reader.damaged("the checkpoint at " + Clock(c.reader.Time(c.Tick)))
 	}
 	return state, nil
 }

@@ -146,12 +146,12 @@ func TestDamagedChunkIsNamedAndTheRestPlays(t *testing.T) {
 	p := a.Player()
 	expectOnCircles(t, p, 195*step)
 	_, err := p.Seek(350 * step)
-	expectError(t, err, "is damaged: cannot read the tracks from 20s to 39.5s")
+	expectError(t, err, "is damaged: cannot read the tracks from 0:20 to 0:39")
 	expectOnCircles(t, p, 400*step)
 	expectOnCircles(t, p, 100*step)
 	for _, err = range a.Inputs(0, a.End) {
 	}
-	expectError(t, err, "cannot read the inputs from 20s to 29.9s")
+	expectError(t, err, "cannot read the inputs from 0:20 to 0:29")
 	expectSame(t, 3, len(r.Damage()))
 }
 

@@ -30,12 +30,12 @@ type Player struct {
 // Player returns a new player.
 func (a *Attempt) Player() *Player { return &Player{attempt: a, at: -1} }
 
-// Frames yields a frame at time zero, after every interval, and at the end. Each is valid until the next. Those that are
-// damaged are passed over.
-func (a *Attempt) Frames(interval time.Duration) iter.Seq[*cgf.Frame] {
+// Frames yields the frame at one time, after every interval, and at another time or else the end. Each is valid until the next.
+// Those that are damaged are passed over.
+func (a *Attempt) Frames(from, until, interval time.Duration) iter.Seq[*cgf.Frame] {
 	return func(yield func(*cgf.Frame) bool) {
-		player, end := a.Player(), a.reader.Time(a.End)
-		for t := time.Duration(0); ; t += min(interval, end-t) {
+		player, end := a.Player(), min(until, a.reader.Time(a.End))
+		for t := from; t <= end; t += min(interval, end-t) {
 			if frame, err := player.Seek(t); err == nil && !yield(frame) || t == end {
 				return
 			}

@@ -116,6 +116,15 @@ func (r *Reader) Time(tick cgf.Tick) time.Duration { return time.Duration(tick) 
 // Tick returns the latest tick at a simulated time.
 func (r *Reader) Tick(t time.Duration) cgf.Tick { return cgf.Tick(min(max(t/r.Step, 0), 1<<32-1)) }
 
+// Clock writes a time into the exercise as 4:05, or 1:04:05.
+func Clock(t time.Duration) string {
+	s := int(t / time.Second)
+	if s >= 3600 {
+		return fmt.Sprintf("%d:%02d:%02d", s/3600, s/60%60, s%60)
+	}
+	return fmt.Sprintf("%d:%02d", s/60, s%60)
+}
+
 // Terrain rebuilds the ground as it was played, which is slow for a large one.
 func (r *Reader) Terrain() (*terrain.Terrain, error) {
 	data, err := r.expand(r.ground...)
@@ -152,7 +161,7 @@ func (r *Reader) damagedChunk(c chunk) error {
 	if what == keyChunk {
 		what = tracksChunk
 	}
-	return r.damaged(fmt.Sprintf("the %s from %v to %v", what, r.Time(c.first), r.Time(c.last)))
+	return r.damaged(fmt.Sprintf("the %s from %s to %s", what, Clock(r.Time(c.first)), Clock(r.Time(c.last))))
 }
 
 // rows scans as much of a table as can be read.

@@ -172,7 +172,7 @@ func TestEntitiesComeGoAndChangeInAnyOrder(t *testing.T) {
 	}
 	check(t, w.Close(nil))
 	i := 0
-	for got := range open(t, path).Last().Frames(5 * step) {
+	for got := range open(t, path).Last().Frames(0, time.Hour, 5*step) {
 		expectSame(t, &want[i], got, cmpopts.EquateApprox(0, 0.0501), cmpopts.IgnoreFields(cgf.Entity{}, "Velocity", "TurnRate", "TurretRate", "Attitude", "Turret", "Gun"))
 		i++
 	}

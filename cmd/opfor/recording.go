@@ -1,0 +1,119 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/natefinch/atomic"
+	"github.com/spf13/cobra"
+
+	"github.com/opfor/opfor/cgf/quantity"
+	"github.com/opfor/opfor/scenario/recording"
+)
+
+// timeFlag is a time into an exercise: a duration such as 12m30s, or 12:30 as Opfor prints it.
+type timeFlag time.Duration
+
+var clockPattern = regexp.MustCompile(`^(?:(\d+):)?(\d+):([0-5]\d(?:\.\d+)?)$`)
+
+func (t *timeFlag) Set(text string) error {
+	duration, err := quantity.Duration(clockPattern.ReplaceAllString(text, "0${1}h ${2}m ${3}s"))
+	if err == nil && duration < 0 {
+		err = errors.New("a time cannot be negative")
+	}
+	*t = timeFlag(duration)
+	return err
+}
+
+func (t *timeFlag) String() string {
+	if *t == 0 {
+		return ""
+	}
+	return time.Duration(*t).String()
+}
+
+func (t *timeFlag) Type() string { return "TIME" }
+
+func attemptFlag(cmd *cobra.Command, number *int) {
+	cmd.Flags().IntVar(number, "attempt", 0, "after live resets, the attempt numbered `N` (default the last)")
+}
+
+// withAttempt opens a recording, calls use with one of its attempts, and then tells of any damage that was met.
+func withAttempt(cmd *cobra.Command, path string, number int, use func(*recording.Attempt) error) error {
+	r, err := recording.Open(path)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	attempt, err := r.Attempt(number)
+	if err != nil {
+		return err
+	}
+	if number == 0 && len(r.Attempts) > 1 {
+		cmd.PrintErrf("This is attempt %d, the last; choose another with --attempt.\n", attempt.Number)
+	}
+	err = use(attempt)
+	tellDamage(cmd, r, err)
+	return err
+}
+
+// tellDamage warns of the damage in a recording, apart from any that an error is about to tell.
+func tellDamage(cmd *cobra.Command, r *recording.Reader, err error) {
+	for _, message := range r.Damage() {
+		if err == nil || err.Error() != message {
+			cmd.PrintErrln("Warning:", message)
+		}
+	}
+}
+
+// save streams a result into a file, whole or not at all, or to standard output if the path is empty or "-".
+func save(cmd *cobra.Command, path string, write func(io.Writer) error) error {
+	if path == "" || path == "-" {
+		return write(cmd.OutOrStdout())
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	existing, err := os.Stat(path)
+	isNew := err != nil
+	if !isNew && !existing.Mode().IsRegular() {
+		// A device or a pipe is written to, not replaced.
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		return errors.Join(write(file), file.Close())
+	}
+	if r, err := recording.Open(path); err == nil {
+		r.Close()
+		return usagef("%s is a recording, and is never overwritten; give -o another name", path)
+	}
+	if strings.EqualFold(filepath.Ext(path), ".opfor") {
+		return usagef("%s would be taken for a recording; give -o another name", path)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	reader, writer := io.Pipe()
+	saved := make(chan error)
+	go func() {
+		err := atomic.WriteFile(path, reader)
+		reader.CloseWithError(err)
+		saved <- err
+	}()
+	err = write(writer)
+	writer.CloseWithError(err)
+	if saveErr := <-saved; saveErr != nil && (err == nil || errors.Is(err, saveErr)) {
+		return fmt.Errorf("%s: %w", path, saveErr)
+	}
+	if err == nil && isNew {
+		return os.Chmod(path, 0o644) // it began as a temporary file, which only its owner can read
+	}
+	return err
+}

@@ -1,0 +1,144 @@
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/opfor/opfor/cgf"
+	"github.com/opfor/opfor/scenario/recording"
+)
+
+// cast names the sides, units and entities of an attempt. It answers for any ID, as a damaged roster may lack some.
+type cast struct {
+	*recording.Attempt
+	file      *recording.Reader
+	sides     []cgf.Side // the roster's, then those made up for visitors
+	members   map[cgf.EntityID]*member
+	order     []*member // as in the roster
+	unitNames []string  // by ID; one that is not unique has its parent's or side's before it
+}
+
+// member is an entity with its side.
+type member struct {
+	cgf.EntityInfo
+	side  int // in cast.sides; -1 if the roster does not have the entity
+	index int // in cast.order
+}
+
+func newCast(a *recording.Attempt) *cast {
+	c := &cast{Attempt: a, file: a.Recording(), sides: slices.Clone(a.Roster.Sides), members: map[cgf.EntityID]*member{}}
+	namesakes := map[string]int{}
+	for _, u := range a.Roster.Units {
+		namesakes[u.Name]++
+	}
+	c.unitNames = make([]string, len(a.Roster.Units)+1)
+	for _, u := range a.Roster.Units {
+		if c.unitNames[u.ID] = u.Name; namesakes[u.Name] > 1 {
+			c.unitNames[u.ID] = cmp.Or(c.unitNames[u.Parent], c.sides[u.Side].Name) + "/" + u.Name
+		}
+	}
+	clear(namesakes)
+	for _, e := range a.Roster.Entities {
+		namesakes[e.Name]++
+	}
+	for _, e := range a.Roster.Entities {
+		m := &member{EntityInfo: e, index: len(c.order)}
+		if u := c.unit(e.Unit); u != nil {
+			m.side = int(u.Side)
+		} else {
+			m.side = c.visitorSide(e.Force)
+		}
+		if e.Name == "" || namesakes[e.Name] > 1 {
+			m.Name = fmt.Sprintf("%s #%d", cmp.Or(e.Name, "entity"), e.ID%cgf.FirstVisitor)
+		}
+		c.members[e.ID], c.order = m, append(c.order, m)
+	}
+	return c
+}
+
+// visitorSide returns the side of entities that the scenario does not name: its only one of their force, or else one of their own.
+func (c *cast) visitorSide(force cgf.Force) int {
+	var same []int
+	for i, side := range c.sides {
+		if side.Force == force {
+			same = append(same, i)
+		}
+	}
+	if n := len(same); n == 1 || n > 1 && same[n-1] >= len(c.Roster.Sides) {
+		return same[n-1]
+	}
+	c.sides = append(c.sides, cgf.Side{Name: "Visitors (" + force.String() + ")", Force: force})
+	return len(c.sides) - 1
+}
+
+// unit returns a unit's entry, or nil.
+func (c *cast) unit(id cgf.UnitID) *cgf.UnitInfo {
+	if id == 0 || int(id) > len(c.Roster.Units) {
+		return nil
+	}
+	return c.Roster.Unit(id)
+}
+
+// within reports whether a unit is another, or one of its subordinates.
+func (c *cast) within(id, superior cgf.UnitID) bool {
+	for u := c.unit(id); u != nil; u = c.unit(u.Parent) {
+		if u.ID == superior {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *cast) unitName(id cgf.UnitID) string {
+	if int(id) >= len(c.unitNames) {
+		return fmt.Sprint("unit #", id)
+	}
+	return c.unitNames[id]
+}
+
+func (c *cast) member(id cgf.EntityID) *member {
+	if m := c.members[id]; m != nil {
+		return m
+	}
+	m := &member{side: -1, index: -1}
+	if id != 0 {
+		m.ID, m.Name = id, fmt.Sprint("entity #", id%cgf.FirstVisitor)
+	}
+	return m
+}
+
+func (c *cast) sideName(side int) string {
+	if side < 0 {
+		return ""
+	}
+	return c.sides[side].Name
+}
+
+// sideOf returns whose event it is, or -1.
+func (c *cast) sideOf(e *cgf.Event) int {
+	if u := c.unit(e.Unit); u != nil {
+		return int(u.Side)
+	}
+	if e.Kind == cgf.Damaged || e.Kind == cgf.Repaired {
+		return c.member(e.Target).side
+	}
+	return c.member(e.Entity).side
+}
+
+func (c *cast) typeName(m *member) string {
+	if m.side < 0 {
+		return ""
+	}
+	return c.file.Equipment(m.Type).Name
+}
+
+// weaponName is empty for an event without a round, whose weapon means nothing.
+func (c *cast) weaponName(e *cgf.Event) string {
+	if e.Shot == 0 && e.Kind != cgf.FiredOn && e.Kind != cgf.AirAttack && e.Kind != cgf.Shelled {
+		return ""
+	}
+	return c.file.Weapon(e.Weapon).Name
+}
+
+func (c *cast) clock(tick cgf.Tick) string { return recording.Clock(c.file.Time(tick)) }
