@@ -103,7 +103,7 @@ func (a *atlas) sheet(shelf *[]*folio, m terrain.Mobility, box r2.Box, spacing f
 		f = (*shelf)[i]
 		*shelf = slices.Delete(*shelf, i, i+1)
 	} else {
-		f = &folio{m, box, sync.OnceValue(func() *sheet { return survey(mover{a.terrain, m}, box, spacing) })}
+		f = &folio{m, box, sync.OnceValue(func() *sheet { return survey(newMover(a.terrain, m), box, spacing) })}
 	}
 	if len(*shelf) == keptWindows {
 		*shelf = slices.Delete(*shelf, 0, 1)

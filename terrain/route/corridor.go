@@ -9,12 +9,14 @@ import (
 // The corridor is found over vertices. A vertex is a whole region, except where an avoided area touches it: there each node
 // is a vertex of its own, numbered after the regions, so that what connects among vertices connects on the ground.
 
-var (
+const (
 	// hubDetour takes out of a cost across country what going by way of hubs adds to it.
-	hubDetour  = float32(0.92)
-	slackShare = float32(0.05)
-	slackLeast = float32(0.6)
-	slackMost  = float32(5)
+	hubDetour = 0.92
+
+	// The corridor's slack is one block's crossing, and a share of the cost up to a limit. More finds a better way for
+	// about one short route in a hundred, and slows them all.
+	slackShare = 0.04
+	mostSlack  = 3 // blocks
 )
 
 // vertex returns the vertex that holds a node.
@@ -26,29 +28,37 @@ func (s *search) vertex(n int32) int32 {
 	return region
 }
 
-// hub returns the node that stands for a vertex, and its position.
-func (s *search) hub(v int32) (int32, r2.Vec) {
+// hub returns the node that stands for a vertex.
+func (s *search) hub(v int32) int32 {
 	if n := v - int32(len(s.sheet.regions)); n >= 0 {
-		return n, s.sheet.position(n)
+		return n
 	}
-	r := &s.sheet.regions[v]
-	return r.hub, r.at()
+	return s.sheet.regions[v].hub
 }
 
-// markCorridor closes, in the onward frontier, every vertex on a nearly cheapest way. It reports whether there is any way.
+func (s *search) hubAt(v int32) r2.Vec {
+	if n := v - int32(len(s.sheet.regions)); n >= 0 {
+		return s.sheet.position(n)
+	}
+	return s.sheet.regions[v].at()
+}
+
+// markCorridor admits every block that a nearly cheapest way passes through, and reports whether there is any way.
 func (s *search) markCorridor() bool {
 	vertices := len(s.sheet.regions)
 	if len(s.avoided) > 0 {
 		vertices += len(s.sheet.nodes)
-		s.blocks.reset(len(s.sheet.firstRoad))
 	}
+	s.blocks.reset(len(s.sheet.firstRoad))
 	s.findLanes()
 	limit, ok := s.searchFromGoal(vertices)
 	if !ok {
 		return false
 	}
-	s.seed(&s.onward, vertices, &s.start, s.start.at, 0)
+	s.nodes.reset(len(s.sheet.nodes))
+	s.seed(&s.onward, vertices, &s.start)
 	for v, cost := s.onward.next(unreached); v != none; v, cost = s.onward.next(unreached) {
+		s.admit(s.sheet.blockOf(s.hub(v)))
 		for _, e := range s.crossings(v) {
 			if s.fromGoal.closed(e.to) {
 				if rest := s.fromGoal.label(e.to).cost; cost+e.cost+rest <= limit {
@@ -63,12 +73,12 @@ func (s *search) markCorridor() bool {
 // searchFromGoal settles the cost to the goal of every vertex that might be in the corridor, and returns the most that a way
 // through the corridor may cost.
 func (s *search) searchFromGoal(vertices int) (limit float32, ok bool) {
-	s.seed(&s.fromGoal, vertices, &s.goal, s.start.at, 1)
+	s.seed(&s.fromGoal, vertices, &s.goal)
 
 	// Avoided areas may seal off either end. A second search, from the start, finds that out without flooding the whole map.
 	probing := len(s.avoided) > 0
 	if probing {
-		s.seed(&s.onward, vertices, &s.start, s.goal.at, 1)
+		s.seed(&s.onward, vertices, &s.start)
 	}
 	limit = unreached
 	for v, cost := s.fromGoal.next(limit); v != none; v, cost = s.fromGoal.next(limit) {
@@ -79,8 +89,7 @@ func (s *search) searchFromGoal(vertices int) (limit float32, ok bool) {
 		}
 		for _, e := range s.crossings(v) {
 			if l := s.fromGoal.label(e.to); cost+e.back < l.cost {
-				_, at := s.hub(e.to)
-				s.fromGoal.offer(e.to, v, cost+e.back, s.estimate(at, s.start.at))
+				s.fromGoal.offer(e.to, v, cost+e.back, s.estimate(s.hubAt(e.to), s.start.at))
 			}
 		}
 		if probing {
@@ -99,60 +108,59 @@ func (s *search) searchFromGoal(vertices int) (limit float32, ok bool) {
 
 // widen adds to the cheapest cost over regions the slack that covers their error.
 func (s *search) widen(cost float32) float32 {
-	block := float32(blockSide * s.sheet.spacing * s.usualSlowness())
-	slack := min(slackLeast*block+slackShare*cost, slackMost*block+0.001*cost)
+	block := float32(blockSide * s.sheet.spacing * s.usualSlowness)
+	slack := min(block+slackShare*cost, mostSlack*block+cost/1000) // the last term outgrows any rounding
 	if len(s.threats) > 0 {
 		// One look at a hub says little about the dead ground in its region.
-		slack = 3*slack + 0.15*cost
+		slack *= 1.5
 	}
 	return cost + slack
 }
 
 // seed starts a search over vertices from an end's gates.
-func (s *search) seed(f *frontier, vertices int, e *end, toward r2.Vec, greed float32) {
+func (s *search) seed(f *frontier, vertices int, e *end) {
 	f.reset(vertices)
 	for _, g := range e.gates {
-		v := s.vertex(g.node)
-		_, at := s.hub(v)
-		f.offer(v, none, s.gateToHub(g), greed*s.estimate(at, toward))
+		f.offer(s.vertex(g.node), none, s.gateToHub(g), 0)
 	}
 }
 
+// gateToHub counts only half of the way from the gate, since a route need not pass the hub.
 func (s *search) gateToHub(g gate) float32 {
 	return g.cost + s.toHub(g.node)/2
 }
 
 // toHub estimates the cost between a node and the hub of its vertex.
 func (s *search) toHub(n int32) float32 {
-	_, hub := s.hub(s.vertex(n))
-	cost := geo.Distance(s.sheet.position(n), hub)
+	region := s.sheet.nodes[n].region
+	if s.touched(region) {
+		return 0
+	}
+	cost := geo.Distance(s.sheet.position(n), s.sheet.regions[region].at())
 	if !s.sheet.isRoad(n) {
-		cost *= s.usualSlowness()
+		cost *= s.usualSlowness
 	}
 	return float32(cost)
 }
 
 // crossings returns the weighted edges from a vertex to others. The list lasts until the next call.
 func (s *search) crossings(v int32) []edge {
-	sheet, list := s.sheet, s.edgeList[:0]
-	if n := v - int32(len(sheet.regions)); n >= 0 {
-		list = s.appendNodeCrossings(list, n, v)
+	list := s.edgeList[:0]
+	if n := v - int32(len(s.sheet.regions)); n >= 0 {
+		list = s.appendOpenEdges(list, n)
+		for i, e := range list {
+			spoke := s.toHub(e.to)
+			list[i] = edge{s.vertex(e.to), e.cost + spoke, e.back + spoke}
+		}
 	} else {
-		byNode := false
-		for _, border := range sheet.bordersOf(v) {
-			if s.touched(border.to) {
-				byNode = true
-			} else {
+		borders := s.sheet.bordersOf(v)
+		for _, border := range borders {
+			if !s.touched(border.to) {
 				list = append(list, border)
 			}
 		}
-		if r := &sheet.regions[v]; byNode {
-			first, end := sheet.members(r.block, sheet.isRoad(r.hub))
-			for n := first; n < end; n++ {
-				if sheet.nodes[n].region == v {
-					list = s.appendNodeCrossings(list, n, v)
-				}
-			}
+		if len(list) < len(borders) {
+			list = s.appendEdgesToTouched(list, v)
 		}
 	}
 	weight := s.vertexWeight(v)
@@ -164,30 +172,29 @@ func (s *search) crossings(v int32) []edge {
 	return list
 }
 
-// appendNodeCrossings appends the edges from a node of vertex v that start or end at a node that is its own vertex.
-func (s *search) appendNodeCrossings(list []edge, n, v int32) []edge {
+// appendEdgesToTouched appends the edges from a whole region to nodes that are vertices of their own.
+func (s *search) appendEdgesToTouched(list []edge, region int32) []edge {
 	var buffer [16]edge
-	regions := int32(len(s.sheet.regions))
-	for _, e := range s.appendOpenEdges(buffer[:0], n) {
-		to := s.vertex(e.to)
-		if v < regions && to < regions {
-			continue
+	for n := range s.sheet.membersOf(region) {
+		for _, e := range s.sheet.edges(buffer[:0], n) {
+			if other := s.sheet.nodes[e.to].region; other != region && s.touched(other) {
+				spoke := s.toHub(n)
+				list = append(list, edge{s.vertex(e.to), e.cost + spoke, e.back + spoke})
+			}
 		}
-		spokes := s.toHub(n) + s.toHub(e.to)
-		list = append(list, edge{to, e.cost + spokes, e.back + spokes})
 	}
 	return list
 }
 
 // vertexWeight is what the mode multiplies the cost of crossing a vertex by.
 func (s *search) vertexWeight(v int32) float32 {
-	hub, at := s.hub(v)
+	hub := s.hub(v)
 	weight := s.wayWeight(hub)
 	if !s.sheet.isRoad(hub) && int(v) < len(s.sheet.regions) {
 		weight *= hubDetour
 	}
-	if len(s.threats) > 0 && s.exposedOnce(at, s.fromGoal.label(v)) {
-		weight *= exposedWeight / 2
+	if len(s.threats) > 0 && s.exposedOnce(s.hubAt(v), s.fromGoal.label(v)) {
+		weight *= exposedWeight
 	}
 	return weight
 }

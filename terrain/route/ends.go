@@ -135,8 +135,8 @@ func (s *search) leavePocket(e *end) {
 		}
 		return p, false
 	}
-	for _, step := range threadSteps {
-		if s.threadAt(step, e.at, s.sheet.position(target), float64(unreached), arrived) {
+	for _, g := range grains {
+		if s.threadAt(g, e.at, s.sheet.position(target), float64(unreached), arrived) {
 			e.winding = append(e.winding[:0], s.threadPath[:len(s.threadPath)-1]...)
 			e.gates = append(e.gates, gate{node: target, cost: float32(s.weighWay(s.threadPath)), winding: true})
 			return

@@ -3,8 +3,8 @@ package route
 import "math"
 
 const (
-	pageSize = 64 // labels; one block of the lattice
-	none     = -1 // no node, region or parent
+	pageSize = blockPosts // labels
+	none     = -1         // no node, region or parent
 )
 
 var unreached = float32(math.Inf(1))

@@ -14,14 +14,15 @@ const sampleStep = 24
 type mover struct {
 	terrain  *terrain.Terrain
 	mobility terrain.Mobility
+	// usualSlowness is the cost of a metre of level ground off the road, or of water for a ship.
+	usualSlowness float64
+}
+
+func newMover(t *terrain.Terrain, m terrain.Mobility) mover {
+	return mover{t, m, 1 / max(m.Pace(terrain.Open, 0), m.Pace(terrain.Water, 0))}
 }
 
 func (m mover) passable(a, b r2.Vec) bool { return m.terrain.Passable(m.mobility, a, b) }
-
-// usualSlowness is the cost of a metre of level ground off the road, or of water for a ship.
-func (m mover) usualSlowness() float64 {
-	return 1 / max(m.mobility.Pace(terrain.Open, 0), m.mobility.Pace(terrain.Water, 0))
-}
 
 // sample is the ground at one point of a leg.
 type sample struct {

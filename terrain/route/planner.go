@@ -55,7 +55,7 @@ func (p *Planner) Reachable(m terrain.Mobility, from, to r2.Vec) bool {
 
 func (p *Planner) begin(request Request) *search {
 	s := p.searches.Get().(*search)
-	s.mover, s.request, s.atlas = mover{p.terrain, request.Mobility}, request, &p.atlas
+	s.mover, s.request, s.atlas = newMover(p.terrain, request.Mobility), request, &p.atlas
 	s.noteAvoided()
 	s.noteThreats()
 	return s

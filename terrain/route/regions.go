@@ -1,6 +1,7 @@
 package route
 
 import (
+	"iter"
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
@@ -60,6 +61,7 @@ func (s *sheet) divide() {
 	borders := make([][]edge, s.blockRows)
 	counts := make([]int32, len(s.regions))
 	s.eachBlockRow(func(row int) {
+		borders[row] = make([]edge, 0, 10*len(rows[row]))
 		for r := starts[row]; r < starts[row+1]; r++ {
 			before := len(borders[row])
 			borders[row] = s.findBorders(borders[row], int32(r), spokes)
@@ -127,11 +129,7 @@ func (s *sheet) chooseHub(block, first, end int32) int32 {
 func (s *sheet) findBorders(list []edge, r int32, spokes []spoke) []edge {
 	var buffer [16]edge
 	start := len(list)
-	first, end := s.members(s.regions[r].block, s.isRoad(s.regions[r].hub))
-	for n := first; n < end; n++ {
-		if s.nodes[n].region != r {
-			continue
-		}
+	for n := range s.membersOf(r) {
 		for _, e := range s.edges(buffer[:0], n) {
 			other := s.nodes[e.to].region
 			if other == r {
@@ -147,6 +145,18 @@ func (s *sheet) findBorders(list []edge, r int32, spokes []spoke) []edge {
 		}
 	}
 	return list
+}
+
+// membersOf yields the nodes of a region.
+func (s *sheet) membersOf(r int32) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		first, end := s.members(s.regions[r].block, s.isRoad(s.regions[r].hub))
+		for n := first; n < end; n++ {
+			if s.nodes[n].region == r && !yield(n) {
+				return
+			}
+		}
+	}
 }
 
 func (s *sheet) bordersOf(r int32) []edge {

@@ -2,6 +2,7 @@ package route
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
@@ -16,6 +17,7 @@ const noRoad = terrain.Path + 1
 // roadPoint is a node on a road's line.
 type roadPoint struct {
 	at    r2.Vec
+	block int32
 	class terrain.RoadClass // the best that meets here
 	exit  bool              // linked to the posts around it
 }
@@ -94,7 +96,7 @@ func appendFordApproaches(roads []terrain.RoadLine, ford terrain.Shape) []terrai
 }
 
 // divided yields a line's points, and others between them so that none are more than step metres apart.
-func divided(line geo.Line, step float64) func(yield func(r2.Vec) bool) {
+func divided(line geo.Line, step float64) iter.Seq[r2.Vec] {
 	return func(yield func(r2.Vec) bool) {
 		for i, b := range line {
 			a := line[max(i-1, 0)]
@@ -113,14 +115,13 @@ func divided(line geo.Line, step float64) func(yield func(r2.Vec) bool) {
 
 // sortRoadPoints orders the road points by block, and returns the node that each has become.
 func (s *sheet) sortRoadPoints() []int32 {
-	block := func(p roadPoint) int {
-		col, row := s.blockAt(p.at)
-		return row*s.blockCols + col
-	}
 	s.firstRoad = make([]int32, s.blockCols*s.blockRows+1)
 	s.firstRoad[0] = s.posts
-	for _, p := range s.roadPoints {
-		s.firstRoad[block(p)+1]++
+	for i := range s.roadPoints {
+		p := &s.roadPoints[i]
+		col, row := s.blockAt(p.at)
+		p.block = int32(row*s.blockCols + col)
+		s.firstRoad[p.block+1]++
 	}
 	for b := 1; b < len(s.firstRoad); b++ {
 		s.firstRoad[b] += s.firstRoad[b-1]
@@ -128,8 +129,8 @@ func (s *sheet) sortRoadPoints() []int32 {
 	next := slices.Clone(s.firstRoad)
 	nodes, sorted := make([]int32, len(s.roadPoints)), make([]roadPoint, len(s.roadPoints))
 	for i, p := range s.roadPoints {
-		nodes[i] = next[block(p)]
-		next[block(p)]++
+		nodes[i] = next[p.block]
+		next[p.block]++
 		sorted[nodes[i]-s.posts] = p
 	}
 	s.roadPoints = sorted
@@ -138,6 +139,7 @@ func (s *sheet) sortRoadPoints() []int32 {
 
 // link prices the edges along roads, and those between each exit and the four posts around it.
 func (s *sheet) link(pairs [][2]int32) {
+	pairs = slices.Grow(pairs, 4*len(s.roadPoints))
 	for i, p := range s.roadPoints {
 		col, row := s.cell(p.at)
 		for corner := 0; p.exit && corner < 4; corner++ {

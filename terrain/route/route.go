@@ -3,6 +3,7 @@ package route
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -56,8 +57,21 @@ type Request struct {
 // Effort estimates the microseconds that Find takes on a prepared planner. It depends on the request alone, so a queue that
 // budgets by it repeats exactly.
 func (r Request) Effort() float64 {
+	const longestRoute = 150 // km; any further is searched on a coarser sheet, for about the same work
+
+	// Fitted to BenchmarkEffort on generated ground 100 km across. Small play areas have finer sheets, and take up to twice as long.
 	km := geo.Distance(r.From, r.To) / 1000
-	return 20 + 90*km
+	if !(km < longestRoute) {
+		km = longestRoute
+	}
+	effort := 20 + 50*math.Pow(km, 1.4)
+	if r.Mode == Concealed && len(r.Threats) > 0 {
+		effort *= 2 + float64(min(len(r.Threats), mostThreats))
+	}
+	if len(r.Avoid) > 0 {
+		effort += 150 + 200*min(km, 3) + 5*float64(len(r.Avoid))
+	}
+	return effort
 }
 
 // Route is a way from one place to another. Every leg is passable.

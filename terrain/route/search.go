@@ -31,7 +31,7 @@ type search struct {
 	nearby      []neighbour
 	edgeList    []edge
 
-	blocks           frontier // only for its facts: whether an avoided area touches a block
+	blocks           frontier // not searched: closed says that a block is in the corridor, and fact that an avoided area touches it
 	fromGoal, onward frontier // over regions
 	nodes            frontier
 	cells            frontier // of a thread's grid
@@ -121,84 +121,6 @@ func (s *search) reachableIgnoringAvoided(from, to r2.Vec) bool {
 	defer func() { s.avoided = avoided }()
 	s.avoided = nil
 	return s.reachable(from, to)
-}
-
-// followCorridor sets the path to the cheapest within the corridor, and returns its weighted cost.
-func (s *search) followCorridor() float64 {
-	sheet, f := s.sheet, &s.nodes
-	f.reset(len(sheet.nodes))
-	for _, g := range s.start.gates {
-		f.offer(g.node, none, g.cost, s.estimate(sheet.position(g.node), s.goal.at))
-	}
-	var arrival *gate
-	best := unreached
-	plain := s.request.Mode == Fastest
-	for n, cost := f.next(best); n != none; n, cost = f.next(best) {
-		for i := range s.goal.gates {
-			if g := &s.goal.gates[i]; g.node == n && cost+g.cost < best {
-				arrival, best = g, cost+g.cost
-			}
-		}
-		region := sheet.nodes[n].region
-		wary := s.touched(region)
-		if wary {
-			s.edgeList = s.appendOpenEdges(s.edgeList[:0], n)
-		} else {
-			s.edgeList = sheet.edges(s.edgeList[:0], n)
-		}
-		for _, e := range s.edgeList {
-			if (wary || sheet.nodes[e.to].region != region) && !s.onward.closed(s.vertex(e.to)) {
-				continue
-			}
-			l := f.label(e.to)
-			if cost+e.cost >= l.cost || l.closed {
-				continue
-			}
-			if !plain {
-				e.cost *= s.edgeWeight(n, e.to, l)
-			}
-			f.offer(e.to, n, cost+e.cost, s.estimate(sheet.position(e.to), s.goal.at))
-		}
-	}
-	s.tracePath(arrival)
-	return float64(best)
-}
-
-// estimate is a cost that the way between two places cannot be under.
-func (s *search) estimate(a, b r2.Vec) float32 {
-	distance := geo.Distance(a, b)
-	if len(s.sheet.roadPoints) == 0 {
-		distance *= s.usualSlowness()
-	}
-	return float32(distance)
-}
-
-// tracePath sets the path by following parents back from the goal's gate.
-func (s *search) tracePath(arrival *gate) {
-	path := s.goal.appendWay(s.path[:0], arrival)
-	n := arrival.node
-	for {
-		parent := s.nodes.label(n).parent
-		w := waypoint{at: s.sheet.position(n)}
-		if l := s.laneBetween(parent, n); l != nil {
-			path = append(path, w, waypoint{l.out, byLane})
-			w.at = l.in
-		} else if s.sheet.class(n) != noRoad && s.sheet.class(parent) != noRoad {
-			w.passage = byRoad
-		}
-		path = append(path, w)
-		if parent == none {
-			break
-		}
-		n = parent
-	}
-	departure := &s.start.gates[slices.IndexFunc(s.start.gates, func(g gate) bool { return g.node == n })]
-	path[0].passage, path[len(path)-1].passage = arrival.passage, departure.passage
-	way := len(path)
-	path = s.start.appendWay(path, departure)
-	slices.Reverse(path[way:])
-	slices.Reverse(path)
-	s.path = path
 }
 
 // finish turns the waypoints into a route that the caller owns.

@@ -27,6 +27,7 @@ type sheet struct {
 	spacing              float64 // metres between posts
 	blockCols, blockRows int
 	posts                int32
+	leastSlowness        float64              // the cost of a metre of the best going
 	stride               [blockPosts][8]int32 // what to add to a post's number to get each neighbour's
 
 	nodes      []node  // with one extra, which ends the last node's links
@@ -88,6 +89,13 @@ func (s *sheet) linksOf(n int32) []edge {
 
 // isRoad reports whether a node is a road point, and not a post.
 func (s *sheet) isRoad(n int32) bool { return n >= s.posts }
+
+func (s *sheet) blockOf(n int32) int32 {
+	if s.isRoad(n) {
+		return s.roadPoints[n-s.posts].block
+	}
+	return n / blockPosts
+}
 
 // class returns the class of the road that a node is on, or noRoad.
 func (s *sheet) class(n int32) terrain.RoadClass {

@@ -23,6 +23,9 @@ func survey(m mover, box r2.Box, spacing float64) *sheet {
 	s.setStrides()
 
 	roads := s.traceRoads()
+	if s.leastSlowness = 1; len(s.roadPoints) == 0 {
+		s.leastSlowness = m.usualSlowness
+	}
 	s.nodes = make([]node, int(s.posts)+len(s.roadPoints)+1)
 	s.nudges = make([]uint8, s.posts)
 	s.eachBlockRow(s.standPosts)

@@ -9,14 +9,19 @@ import (
 )
 
 const (
-	threadSide  = 512  // cells of a thread's grid, which is centred on its start
-	threadCells = 3000 // the most that one attempt visits
+	threadSide = 512 // cells of a thread's grid, which is centred on its start
 	// threadGreed overrates the way that remains, which trades a little length, mostly won back by straightening, for speed.
 	threadGreed = 1.6
 )
 
-// threadSteps are the metres between the cells of successive attempts. The last finds a gap that a vehicle just fits.
-var threadSteps = [...]float64{9, 3}
+// grain is one attempt at a thread.
+type grain struct {
+	step  float64 // metres between cells
+	cells int     // the most to visit
+}
+
+// grains are tried in turn. The last finds a gap that a vehicle just fits.
+var grains = [...]grain{{9, 1000}, {3, 3000}}
 
 // thread sets the path to a way between two places that are close together, if it finds one for less than the limit.
 func (s *search) thread(from, to r2.Vec, limit float64) (found bool) {
@@ -27,9 +32,9 @@ func (s *search) thread(from, to r2.Vec, limit float64) (found bool) {
 	arrived := func(p r2.Vec) (r2.Vec, bool) {
 		return to, r2.Norm2(r2.Sub(p, to)) < lastLeg*lastLeg && s.free(p, to)
 	}
-	direct := geo.Distance(from, to) * s.usualSlowness() * s.offRoadWeight()
-	for _, step := range threadSteps {
-		if limit > goodEnough*direct && s.threadAt(step, from, to, limit, arrived) {
+	direct := geo.Distance(from, to) * s.usualSlowness * s.offRoadWeight()
+	for _, g := range grains {
+		if limit > goodEnough*direct && s.threadAt(g, from, to, limit, arrived) {
 			if cost := s.weighWay(s.threadPath); cost < limit {
 				s.path, limit, found = append(s.path[:0], s.threadPath...), cost, true
 			}
@@ -39,15 +44,15 @@ func (s *search) thread(from, to r2.Vec, limit float64) (found bool) {
 }
 
 // threadAt searches a grid toward a place until arrived names a last point that can be reached straight, and sets threadPath.
-func (s *search) threadAt(step float64, from, toward r2.Vec, limit float64, arrived func(r2.Vec) (r2.Vec, bool)) bool {
+func (s *search) threadAt(g grain, from, toward r2.Vec, limit float64, arrived func(r2.Vec) (r2.Vec, bool)) bool {
 	place := func(cell int32) r2.Vec {
-		return r2.Add(from, r2.Vec{X: float64(cell%threadSide-threadSide/2) * step, Y: float64(cell/threadSide-threadSide/2) * step})
+		return r2.Add(from, r2.Vec{X: float64(cell%threadSide-threadSide/2) * g.step, Y: float64(cell/threadSide-threadSide/2) * g.step})
 	}
 	f, weight := &s.cells, s.offRoadWeight()
-	slowness := s.usualSlowness() * weight
+	slowness := s.usualSlowness * weight
 	f.reset(threadSide * threadSide)
 	f.offer(threadSide/2*threadSide+threadSide/2, none, 0, 0)
-	for range threadCells {
+	for range g.cells {
 		cell, cost := f.next(unreached)
 		if cell == none {
 			break
