@@ -17,6 +17,7 @@ import (
 type Decoder struct {
 	File     string
 	Problems *problem.List
+	Nameless *yaml.Node // a mapping whose name is not to start messages, such as the whole document
 }
 
 // Decode fills what target points to. Fields that the node does not give keep their values; a list is replaced whole.
@@ -38,7 +39,7 @@ func (d Decoder) reportf(n *yaml.Node, at place, format string, args ...any) {
 	d.Problems.Addf(d.File, n.Line, "%s", message)
 }
 
-type located interface{ setOrigin(*yaml.Node) }
+type located interface{ origin() *Origin }
 
 // value reports whether it could set v.
 func (d Decoder) value(n *yaml.Node, at place, v reflect.Value) bool {
@@ -48,7 +49,7 @@ func (d Decoder) value(n *yaml.Node, at place, v reflect.Value) bool {
 	n = Follow(n)
 	switch target := v.Addr().Interface().(type) {
 	case interface{ keepAsWritten() }:
-		target.(located).setOrigin(n)
+		target.(located).origin().Node = n
 		return true
 	case *Text, encoding.TextUnmarshaler:
 		return d.scalar(n, at, v)
@@ -136,14 +137,16 @@ func (d Decoder) structure(n *yaml.Node, at place, v reflect.Value) bool {
 		d.reportf(n, at, "expected keys such as %s", strings.Join(shape.names[:min(len(shape.names), 4)], ", "))
 		return false
 	}
+	origin := new(Origin)
 	if target, ok := v.Addr().Interface().(located); ok {
-		target.setOrigin(n)
+		origin = target.origin()
 	}
+	*origin = Origin{Node: n}
 	if n.Kind != yaml.MappingNode {
 		return d.value(n, at, v.FieldByIndex(shape.short.index))
 	}
 
-	if name := (Origin{n}).Value("name"); name != nil && name.Value != "" {
+	if name := origin.Value("name"); name != nil && name.Value != "" && n != d.Nameless {
 		at = place{owner: name.Value}
 	}
 	var given, excused uint64 // a bit for each field
@@ -152,15 +155,21 @@ func (d Decoder) structure(n *yaml.Node, at place, v reflect.Value) bool {
 		switch {
 		case f == nil:
 			excused |= d.unknown(key, at, shape)
+			origin.Flawed = true
 		case given&f.bit != 0:
 			d.reportf(key, at, "%s is given twice", f.name)
 		case !absent(value):
 			given |= f.bit
-			d.value(value, place{at.owner, f.name}, v.FieldByIndex(f.index))
+			if f.required && value.Kind == yaml.ScalarNode && strings.TrimSpace(value.Value) == "" {
+				d.reportf(key, at, "%s is empty", f.name)
+			} else if !d.value(value, place{at.owner, f.name}, v.FieldByIndex(f.index)) {
+				origin.Flawed = true
+			}
 		}
 	}
 	for _, f := range shape.required {
 		if (given|excused)&f.bit == 0 {
+			origin.Flawed = true
 			d.reportf(n, at, "%s is missing", f.name)
 		}
 	}

@@ -75,9 +75,13 @@ func Items(n *yaml.Node) []*yaml.Node {
 }
 
 // Origin, embedded in a struct, tells where the struct was written.
-type Origin struct{ Node *yaml.Node }
+type Origin struct {
+	Node *yaml.Node
+	// Flawed says that one of its own keys has been reported as wrong, so that what seems to be missing may not be.
+	Flawed bool
+}
 
-func (o *Origin) setOrigin(n *yaml.Node) { o.Node = n }
+func (o *Origin) origin() *Origin { return o }
 
 func (o Origin) find(name string) (key, value *yaml.Node) {
 	name = problem.Fold(name)

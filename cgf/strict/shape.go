@@ -18,9 +18,10 @@ type shape struct {
 }
 
 type field struct {
-	name  string
-	index []int
-	bit   uint64
+	name     string
+	index    []int
+	bit      uint64
+	required bool
 }
 
 var shapes sync.Map // of reflect.Type to *shape
@@ -38,7 +39,7 @@ func shapeOf(t reflect.Type) *shape {
 		f := &field{name: tag[0], index: declared.Index, bit: 1 << len(s.names)}
 		s.names = append(s.names, f.name)
 		s.fields[problem.Fold(f.name)] = f
-		if slices.Contains(tag[1:], "required") {
+		if f.required = slices.Contains(tag[1:], "required"); f.required {
 			s.required = append(s.required, f)
 		}
 		if slices.Contains(tag[1:], "short") {
@@ -47,4 +48,9 @@ func shapeOf(t reflect.Type) *shape {
 	}
 	shapes.Store(t, s)
 	return s
+}
+
+// Knows reports whether the struct that target points to has a key.
+func Knows(target any, key string) bool {
+	return shapeOf(reflect.TypeOf(target).Elem()).fields[problem.Fold(key)] != nil
 }
