@@ -41,7 +41,7 @@ func (r *Remotes) Commands(now time.Duration, rate float64) []cgf.Command {
 	for i := range r.due {
 		d := &r.due[i]
 		if reflection := r.reflect(d, (start - d.heard).Seconds(), rate); d.arrival {
-			reflection.Marking = d.state.Marking.String()
+			reflection.Marking = d.state.name()
 			r.arrivals = append(r.arrivals, reflection)
 		} else {
 			r.updates = append(r.updates, reflection)

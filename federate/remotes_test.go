@@ -163,15 +163,15 @@ func TestStaleStatesAreRejectedAlsoAcrossTheHour(t *testing.T) {
 
 func TestASilentVisitorTimesOutAndComesBackAsItself(t *testing.T) {
 	e := tanks(0)
-	id := e.plays(1, "GUEST")
+	id := e.plays(1, "")
 	if n := e.after(11 * time.Second); id != cgf.FirstVisitor || len(n.forgotten) != 0 || e.Tally().Remote != 1 {
 		t.Fatalf("visitor %d, then %+v", id, n)
 	}
 	if n := e.after(time.Second); !slices.Equal(n.forgotten, []cgf.EntityID{id}) || e.Tally().Remote != 0 {
 		t.Fatalf("got %+v", n)
 	}
-	e.hear(1, "GUEST", r3.Vec{})
-	if r := e.tick().reflected[0]; r.Entity.ID != id || r.Marking != "GUEST" {
+	e.hear(1, "", r3.Vec{})
+	if r := e.tick().reflected[0]; r.Entity.ID != id || r.Marking != "20:1" {
 		t.Errorf("came back as %+v", r)
 	}
 }

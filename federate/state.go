@@ -78,6 +78,14 @@ type State struct {
 	Gun        geo.Angle // elevation
 }
 
+// name returns the marking, or for want of one the entity's application and number.
+func (s *State) name() string {
+	if marking := s.Marking.String(); marking != "" {
+		return marking
+	}
+	return fmt.Sprintf("%d:%d", s.ID.Application, s.ID.Number)
+}
+
 // Gait is how a life form is to be animated.
 type Gait uint8
 

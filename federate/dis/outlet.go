@@ -13,8 +13,8 @@ import (
 
 // A large engine has megabytes to say at once when it starts, pauses or leaves. Sent flat out, they would overflow its peers.
 const (
-	maxByteRate = 48 << 20 // a second
-	maxBurst    = 40 * time.Millisecond
+	maxByteRate = 96 << 20 // a second: within what gigabit Ethernet carries
+	maxBurst    = 20 * time.Millisecond
 )
 
 // outlet is the socket that sends. It has a port of its own, by which our datagrams are known when they come back.

@@ -67,6 +67,21 @@ func BenchmarkSend(b *testing.B) {
 	}
 }
 
+// BenchmarkJoin has a target of none lost when an engine of 100,000 entities starts, and again when it leaves.
+func BenchmarkJoin(b *testing.B) {
+	o, frame := dis.Options{Address: freeAddress("127.255.255.255"), Speed: 1}, stage.Frame(stage.Unit{Type: "T-72B", Count: 100_000})
+	peer := open(b, o, stage.Frame())
+	o.Application = 1
+	var sent uint64
+	for b.Loop() {
+		link := open(b, o, frame)
+		link.Close()
+		sent += link.Counters().Sent
+	}
+	time.Sleep(stage.Step)
+	b.ReportMetric(float64(sent-peer.Counters().Received), "lost")
+}
+
 // BenchmarkIntake has a target of none lost. Each round is a second of real time, in which each of 100,000 entities speaks once
 // in a datagram of its own. The share of a core includes the sender's, whose system calls deliver the datagrams.
 func BenchmarkIntake(b *testing.B) {
