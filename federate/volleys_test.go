@@ -60,6 +60,15 @@ func TestADuplicateHasNoEffect(t *testing.T) {
 	}
 }
 
+func TestAShotAtTheEarthsCentreHasNoEffect(t *testing.T) {
+	e := tanks(1)
+	s := e.shot(1, true)
+	s.Position = r3.Vec{}
+	if got := e.shoot(s); len(got) != 0 || e.Tally().Absurd != 1 || !e.warned("underground") {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestResultsDependOnTheRound(t *testing.T) {
 	e := tanks(1)
 	for i, c := range []struct {

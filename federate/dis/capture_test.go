@@ -94,6 +94,16 @@ func TestTsharkReadsADuel(t *testing.T) {
 	}
 }
 
+func TestSoldiersShowHowTheyMove(t *testing.T) {
+	frame := stage.Frame(stage.Unit{Type: "red-rifleman", Count: 4})
+	frame.Entities[1].Velocity.X, frame.Entities[2].Velocity.X, frame.Entities[3].Velocity.X = 1.3, 3.5, 0.4
+	frame.Entities[3].Posture = cgf.Prone
+	got := stage.Tshark(t, saved(t, captured(t, dis.Options{}, frame, 0, nil)), "dis.appearance.lifeform.state==0", "dis.appearance.lifeform.Lifeform_state")
+	if diff := cmp.Diff([][]string{{"1"}, {"2"}, {"3"}, {"6"}}, got); diff != "" { // standing, walking, running and crawling
+		t.Error(diff)
+	}
+}
+
 func TestBundlingBeginsOnlyAtRatesThatNeedIt(t *testing.T) {
 	for count, bundled := range map[int]bool{2000: false, 20000: true} {
 		frame := stage.Frame(stage.Unit{Type: "M1A2", Count: count / 2}, stage.Unit{Type: "M1083", Count: count / 2})

@@ -1,9 +1,11 @@
 package dis_test
 
 import (
+	"net/netip"
 	"os"
 	"os/exec"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/opfor/opfor/federate/dis"
@@ -60,6 +62,26 @@ func TestByDefaultTheNetworkIsNeitherToldNorHeard(t *testing.T) {
 	if c := link.Counters(); c.Received != 2 || len(outside.pdus) != 2 {
 		t.Errorf("the network heard %d, and the link %+v", len(outside.pdus), c)
 	}
+}
+
+func TestDatagramsLostToAFullBufferAreCounted(t *testing.T) {
+	const flood = 400 // of 60 kB: more than the buffer holds
+	address := freeAddress("127.0.0.1")
+	listener := must(dis.Listen(address))
+	defer listener.Close()
+	for range flood {
+		send(address, make([]byte, 60_000))
+	}
+	var heard atomic.Uint64
+	listener.Start(func([]byte, netip.AddrPort, netip.AddrPort) { heard.Add(1) })
+	sent := uint64(flood)
+	eventually(t, "all are accounted for", func() bool {
+		if listener.Overflowed() == 0 { // the count comes with the next datagram that fits
+			send(address, nil)
+			sent++
+		}
+		return listener.Overflowed() > 0 && heard.Load()+listener.Overflowed() == sent
+	})
 }
 
 func TestAnAddressWithNoRouteIsNamed(t *testing.T) {

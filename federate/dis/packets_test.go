@@ -76,7 +76,10 @@ func FuzzDump(f *testing.F) {
 	f.Add(pcapng(state))
 	f.Add(captured(f, dis.Options{}, stage.Frame(stage.Unit{Type: "M1A2", Count: 1}), 0, nil))
 	f.Fuzz(func(t *testing.T, file []byte) {
-		for packet := range dis.Packets(bytes.NewReader(file)) {
+		for packet, err := range dis.Packets(bytes.NewReader(file)) {
+			if err != nil {
+				return
+			}
 			entries, _ := dis.Entries(&packet)
 			for _, entry := range entries {
 				if err := json.NewEncoder(io.Discard).Encode(entry); err != nil || strings.ContainsAny(entry.String(), "\n\x1b") {

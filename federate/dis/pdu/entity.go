@@ -37,7 +37,7 @@ func (e *EntityState) Decode(r Raw) (err error) {
 		return ErrShort
 	}
 	b := (*[entityStateSize]byte)(r)
-	e.Header.decode((*[HeaderSize]byte)(b[:]))
+	e.decodeHeader((*[HeaderSize]byte)(b[:]))
 	e.Entity.decode(b[12:])
 	e.Force = b[18]
 	decodeType(&e.EntityType, (*[8]byte)(b[20:]))

@@ -35,7 +35,7 @@ const (
 	familyManagement = 5
 )
 
-func (h *Header) decode(b *[HeaderSize]byte) {
+func (h *Header) decodeHeader(b *[HeaderSize]byte) {
 	h.Version, h.Exercise, h.Type, h.Family = b[0], b[1], Type(b[2]), b[3]
 	h.Timestamp, h.Length, h.Status = Timestamp(wire.Uint32(b[4:])), wire.Uint16(b[8:]), b[10]
 }
@@ -56,7 +56,7 @@ type Raw []byte
 
 // Header returns the PDU's header.
 func (r Raw) Header() (h Header) {
-	h.decode((*[HeaderSize]byte)(r))
+	h.decodeHeader((*[HeaderSize]byte)(r))
 	return h
 }
 

@@ -14,14 +14,14 @@ type Engagement struct {
 	Event    ID `json:"event"`
 }
 
-func (e *Engagement) decode(b []byte) {
+func (e *Engagement) decodeIDs(b []byte) {
 	e.Shooter.decode(b)
 	e.Target.decode(b[6:])
 	e.Munition.decode(b[12:])
 	e.Event.decode(b[18:])
 }
 
-func (e *Engagement) encode(b []byte) {
+func (e *Engagement) encodeIDs(b []byte) {
 	e.Shooter.encode(b)
 	e.Target.encode(b[6:])
 	e.Munition.encode(b[12:])
@@ -72,7 +72,7 @@ func (f *Fire) Decode(r Raw) error {
 		return ErrShort
 	}
 	f.Header = r.Header()
-	f.Engagement.decode(r[12:])
+	f.decodeIDs(r[12:])
 	f.Mission = wire.Uint32(r[36:])
 	f.Location.decode((*[24]byte)(r[40:]))
 	f.Descriptor.decode(r[64:])
@@ -87,7 +87,7 @@ func (f *Fire) Decode(r Raw) error {
 // Append adds the PDU to a buffer.
 func (f *Fire) Append(buffer []byte) []byte {
 	buffer, b := f.begin(buffer, TypeFire, familyWarfare, fireSize)
-	f.Engagement.encode(b[12:])
+	f.encodeIDs(b[12:])
 	wire.PutUint32(b[36:], f.Mission)
 	f.Location.encode((*[24]byte)(b[40:]))
 	f.Descriptor.encode(b[64:])
@@ -119,7 +119,7 @@ func (d *Detonation) Decode(r Raw) (err error) {
 		return ErrShort
 	}
 	d.Header = r.Header()
-	d.Engagement.decode(r[12:])
+	d.decodeIDs(r[12:])
 	d.Velocity.decode((*[12]byte)(r[36:]))
 	d.Location.decode((*[24]byte)(r[48:]))
 	d.Descriptor.decode(r[72:])
@@ -136,7 +136,7 @@ func (d *Detonation) Decode(r Raw) (err error) {
 func (d *Detonation) Append(buffer []byte) []byte {
 	count := min(len(d.Parameters), maxParameters)
 	buffer, b := d.begin(buffer, TypeDetonation, familyWarfare, detonationSize+count*parameterSize)
-	d.Engagement.encode(b[12:])
+	d.encodeIDs(b[12:])
 	d.Velocity.encode((*[12]byte)(b[36:]))
 	d.Location.encode((*[24]byte)(b[48:]))
 	d.Descriptor.encode(b[72:])
