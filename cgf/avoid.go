@@ -1,75 +1,78 @@
 package cgf
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/opfor/opfor/terrain"
 	"github.com/opfor/opfor/terrain/geo"
 )
 
 // horizon is how many seconds ahead an entity looks for collisions.
 const horizon = 3
 
-// pushAfter is the number of steerings for which a wreck holds a vehicle up before it shoves past.
-const pushAfter = 16
-
 // swerves holds the changes of course to try, the best first. Right goes before left, so that two that meet pass each other.
-var swerves = func() (turns []r2.Vec) {
-	for _, degrees := range []geo.Angle{15, -15, 30, -30, 50, -50, 75, -75, 100, -100, 135, -135} {
-		turns = append(turns, (degrees * geo.Degree).Direction())
-	}
-	return turns
-}()
+var swerves = courses(15, -15, 30, -30, 50, -50, 75, -75, 100, -100, 135, -135)
 
 // avoid returns the course and speed nearest to those wanted that hit nobody. An entity queues behind those going its way,
-// and goes round the rest.
+// goes round the rest, and makes way for one that has the better right.
 func (t *turn) avoid(a actor, toward r2.Vec, speed, left float64) (r2.Vec, float64) {
-	d, here := a.drive, a.flat()
+	d := a.drive
 	speed = min(speed, max(d.Limit, 1))
 	t.gatherNear(a, a.kind.Length+t.widest[a.kind.domain]+8+(horizon+1)*max(math.Abs(d.Speed), speed))
-	d.Crowded, d.Blocker = false, 0
-
-	inTheWay := t.near[:0]
+	bumped := d.Bumped
+	d.Crowded, d.Bumped, d.Toward = false, 0, toward
+	if len(t.near) == 0 {
+		d.Blocker, d.Held, d.Yielding, d.Right = 0, 0, 0, 0
+		return toward, speed
+	}
 	for _, b := range t.near {
-		offset, other := r2.Sub(b.flat(), here), &t.kinds[b.kind]
-		distance, theirs := math.Sqrt(r2.Norm2(offset)), math.Sqrt(r2.Norm2(b.velocity()))
-		d.Crowded = d.Crowded || distance-a.kind.radius-other.radius < (max(math.Abs(d.Speed), speed)+theirs)*0.7+1.5
-		along := r2.Dot(b.velocity(), toward)
-		if b.flags&underWay == 0 && theirs < 0.2 || along < 0.6*theirs || theirs < 0.2 && d.Held > 2*pushAfter {
-			inTheWay = append(inTheWay, b)
+		closing := max(math.Abs(d.Speed), speed, yieldSpeed) + math.Sqrt(r2.Norm2(b.velocity()))
+		d.Crowded = d.Crowded || geo.Distance(b.flat(), a.flat())-a.kind.radius-t.kinds[b.kind].radius < 0.7*closing+1.5
+	}
+	t.heedClaims(a)
+	if d.Blocker = 0; d.Yielding > 0 {
+		toward, speed = t.makeWay(a)
+	} else {
+		speed = t.queue(a, toward, speed)
+		// A crawl would find no collision in time, and creep right up to whatever it is.
+		probe := max(speed, min(a.kind.Cruise, 3))
+		if when, b := t.collision(a, r2.Scale(probe, toward)); when < horizon && when*probe < left && (d.Blocker == 0 || speed > 1) {
+			d.Blocker = b.id
+			toward, speed = t.swerve(a, toward, speed, probe, when)
+		}
+	}
+	d.Blocker = cmp.Or(bumped, d.Blocker)
+	t.countHeld(a, left)
+	return toward, speed
+}
+
+// queue returns the speed at which an entity keeps its distance from those going its way, and takes them out of near.
+func (t *turn) queue(a actor, toward r2.Vec, speed float64) float64 {
+	d, others := a.drive, t.near[:0]
+	for _, b := range t.near {
+		theirs, other := t.intent(b), &t.kinds[b.kind]
+		if b.flags&underWay == 0 || r2.Dot(theirs.toward(), toward) < 0.5 || theirs.blocker == a.ID && a.ID < b.id {
+			others = append(others, b)
 			continue
 		}
+		offset := r2.Sub(b.flat(), a.flat())
 		ahead, aside := r2.Dot(offset, toward), math.Abs(r2.Cross(offset, toward))
 		if ahead <= 0 || aside > a.kind.radius+other.radius+0.4 {
 			continue
 		}
-		if theirs < 0.2 && distance < (a.kind.Length+other.Length)/2+3 && d.Held > 4 {
-			inTheWay = append(inTheWay, b) // it may be waiting for us
-			continue
-		}
-		if queued := max(along+(ahead-(a.kind.Length+other.Length)/2-a.kind.radius-1)/1.5, 0); queued < speed {
+		gap := ahead - (a.kind.Length+other.Length)/2 - a.kind.radius - 1
+		if queued := max(r2.Dot(b.velocity(), toward)+gap/1.5, 0); queued < speed {
 			speed, d.Blocker = queued, b.id
 		}
 	}
-	t.near = inTheWay
-	if d.Blocker != 0 {
+	if t.near = others; d.Blocker != 0 {
 		t.queueBehind(a, t.body(d.Blocker))
 	}
-
-	// A crawl would find no collision in time, and creep right up to whatever it is.
-	probe := max(speed, min(a.kind.Cruise, 3))
-	if when, b := t.collision(a, r2.Scale(probe, toward)); when < horizon && when*probe < left {
-		d.Blocker = b.id
-		toward, speed = t.swerve(a, toward, speed, probe, when)
-	}
-	if d.Blocker != 0 && math.Abs(d.Speed) < 0.5 || d.Held > 0 && d.Blocker != 0 && left < 60 {
-		d.Held++
-	} else if d.Held <= pushAfter || !d.Crowded {
-		d.Held = 0
-	}
-	return toward, speed
+	return speed
 }
 
 // queueBehind notes that waiting in moving traffic is no lack of progress, and changes places with a mate that should be behind.
@@ -96,7 +99,7 @@ func (t *turn) gatherNear(a actor, radius float64) {
 			if r2.Norm2(r2.Sub(b.flat(), here)) > radius*radius || b.id == a.ID {
 				continue
 			}
-			if b.flags&wrecked == 0 || !t.kinds[b.kind].soldier && a.drive.Held <= pushAfter {
+			if b.flags&wrecked == 0 || !t.kinds[b.kind].soldier && b.id != a.drive.Shoving {
 				t.near = append(t.near, b)
 			}
 		}
@@ -132,6 +135,9 @@ func (t *turn) swerve(a actor, toward r2.Vec, speed, probe, when float64) (r2.Ve
 		side = -1
 	}
 	for _, turn := range swerves {
+		if side*turn.X < 0 && a.sign.Surface == terrain.Bridge && a.drive.Held < claimAfter {
+			continue // the left of a bridge is for those coming the other way
+		}
 		course := r2.Add(r2.Scale(turn.Y, toward), r2.Scale(side*turn.X, right))
 		if turn.Y < 0.6 && when > 1 && a.drive.Held == 0 {
 			break // braking is better than a sharp turn
@@ -153,6 +159,7 @@ func (t *turn) wouldCollide(a actor, to r2.Vec) bool {
 		apart := a.kind.radius + t.kinds[b.kind].radius + 0.1
 		after := min(geo.Distance(to, b.flat()), geo.Distance(to, r2.Add(b.flat(), r2.Scale(t.dt, b.velocity()))))
 		if after < apart && geo.Distance(to, b.flat()) < geo.Distance(here, b.flat()) {
+			a.drive.Bumped = b.id
 			return true
 		}
 	}

@@ -49,9 +49,11 @@ func (w *World) body(id EntityID) *body {
 func (w *World) survey() {
 	n := len(w.state.Frame.Entities)
 	w.bodies = slices.Grow(w.bodies[:0], n)[:n]
+	w.intents = slices.Grow(w.intents[:0], n)[:n]
 	w.parallel(n, 4096, func(_ *worker, _, from, to int) {
 		for slot := from; slot < to; slot++ {
 			w.note(&w.bodies[slot], w.actorAt(slot))
+			w.intents[slot] = w.Drives[slot].intent()
 		}
 	})
 	w.surface.fill(w.bodies, 0)

@@ -33,6 +33,7 @@ type march struct {
 
 	Left     float64       // the least that the members have had to go, in metres, in all
 	Advanced time.Duration // when that last fell
+	Skirting bool          // the route asked for goes round those that held it up
 	Replans  uint8
 }
 
@@ -50,7 +51,7 @@ const (
 
 // A march that makes no progress for so long is planned again, so many times, before it fails.
 const (
-	patience   = 40 * time.Second
+	patience   = time.Minute
 	maxReplans = 2
 )
 
@@ -225,10 +226,10 @@ func (w *World) tend(u *unit) outcome {
 	case idle, arrived:
 		return done
 	case noRoute:
-		if m.Replans > 0 {
-			return w.giveUp(u)
+		if !m.Skirting {
+			return failed("no route")
 		}
-		return failed("no route")
+		w.replan(u, nil) // there is no way round, but whoever is in the way may yet move
 	case immobile:
 		return failed(w.whyImmobile(u))
 	case rerouting:
@@ -243,7 +244,9 @@ func (w *World) tend(u *unit) outcome {
 			return done
 		}
 		if m.Replans == maxReplans {
-			return w.giveUp(u)
+			const reason = "its way is blocked, and it found no other"
+			w.raise(Event{Kind: Alert, Unit: u.ID, Text: "stuck", Reason: reason, At: geo.Raised(u.Center, w.config.Terrain.Height(u.Center))})
+			return failed(reason)
 		}
 		m.Replans++
 		w.replan(u, w.blockages(u))
@@ -251,15 +254,9 @@ func (w *World) tend(u *unit) outcome {
 	return running
 }
 
-func (w *World) giveUp(u *unit) outcome {
-	const reason = "its way is blocked, and it found no other"
-	w.raise(Event{Kind: Alert, Unit: u.ID, Text: "stuck", Reason: reason, At: geo.Raised(u.Center, w.config.Terrain.Height(u.Center))})
-	return failed(reason)
-}
-
 func (w *World) replan(u *unit, avoid []geo.Area) {
 	m := &u.March
-	m.Goals, m.Marks, m.Track = m.goalsLeft(), nil, nil
+	m.Goals, m.Marks, m.Track, m.Skirting = m.goalsLeft(), nil, nil, len(avoid) > 0
 	m.Number++
 	for a := range w.living(u) {
 		a.halt()
@@ -267,10 +264,10 @@ func (w *World) replan(u *unit, avoid []geo.Area) {
 	w.plan(u, avoid)
 }
 
-// blockages returns the ground taken up by the strangers that hold up a unit's members.
+// blockages returns the ground taken up by the halted strangers that hold up a unit's members.
 func (w *World) blockages(u *unit) (areas []geo.Area) {
 	for a := range w.living(u) {
-		if e := w.Entity(a.drive.Blocker); e != nil && e.Unit != u.ID {
+		if e := w.Entity(a.drive.Blocker); e != nil && e.Unit != u.ID && w.actor(e.ID).drive.Mode == halted {
 			areas = append(areas, square(geo.Flat(e.Position), w.kinds[e.Type].radius+a.kind.radius))
 		}
 	}

@@ -1,8 +1,8 @@
 package cgf_test
 
 import (
-	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"testing"
@@ -122,23 +122,36 @@ func TestConvoyStartsInColumnOnTheRoadAndMovesOffAtOnce(t *testing.T) {
 	f.finish(7*time.Minute, convoy)
 }
 
-func TestPlatoonsQueueAtABridgeFromBothSides(t *testing.T) {
+// rushBridge sends platoons from both banks over the one bridge, all at once.
+func rushBridge(t *testing.T, seed uint64) *field {
+	const platoons = 8
 	f := newField(t, riverWithBridge())
-	goals := map[cgf.UnitID]r2.Vec{}
-	for i := range 6 {
-		side, y := float64(i%2*2-1), float64(i/2-1)*250
-		goals[f.add(blue, "M1A2", 4, at(side*500, y), in(cgf.Line))] = at(-side*700, y)
-	}
-	for unit, goal := range goals {
-		f.order(unit, moveTo(goal))
+	random := rand.New(rand.NewPCG(seed, 0))
+	for i := range platoons {
+		side, y := float64(i%2*2-1), float64(i/2)*250-500+250*random.Float64()
+		equipment := []string{"M1A2", "M1A2", "M1083", "M2A3"}[random.IntN(4)]
+		unit := f.add(blue, equipment, 4, at(side*(400+200*random.Float64()), y), in(cgf.Formation(random.IntN(7))))
+		f.order(unit, moveTo(at(-side*700, y)))
 	}
 	f.forbidCollisions()
-	f.until(12*time.Minute, func() bool { return f.count(0, cgf.Done)+f.count(0, cgf.Failed) == len(goals) })
-	for unit, goal := range goals {
-		near(t, fmt.Sprint("miss of unit ", unit), geo.Distance(f.View(unit).Position(), goal), 0, 100)
+	f.until(15*time.Minute, func() bool { return f.Tick()%50 == 0 && f.count(0, cgf.Done)+f.count(0, cgf.Failed) == platoons })
+	if f.count(0, cgf.Done) != platoons || f.count(0, cgf.Alert) != 0 {
+		t.Errorf("seed %d: %d done, %d alerts", seed, f.count(0, cgf.Done), f.count(0, cgf.Alert))
 	}
-	if f.count(0, cgf.Done) != len(goals) || f.count(0, cgf.Alert) != 0 {
-		t.Errorf("%d done, %d alerts", f.count(0, cgf.Done), f.count(0, cgf.Alert))
+	return f
+}
+
+func TestPlatoonsQueueAtABridgeFromBothSides(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(8) {
+		f := rushBridge(t, seed)
+		for _, spec := range f.setup.Units {
+			for _, e := range f.members(spec.ID) {
+				if e.Position.X*spec.At.X > 0 {
+					t.Errorf("seed %d: entity %d never crossed", seed, e.ID)
+				}
+			}
+		}
 	}
 }
 

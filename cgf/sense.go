@@ -2,6 +2,7 @@ package cgf
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/spatial/r2"
@@ -194,7 +195,14 @@ func (t *turn) lookAt(b *body) {
 		attention = cued
 	}
 	k, peak := &t.kinds[b.kind], b.peak()
+	first := 0
+	if watcher != 0 {
+		first = max(slices.IndexFunc(t.eyes, func(e eye) bool { return e.member == watcher }), 0)
+	}
 	for i := range t.eyes {
+		if i += first; i >= len(t.eyes) {
+			i -= len(t.eyes)
+		}
 		e := &t.eyes[i]
 		reach := e.reach * float64(b.signature)
 		if e.radar {

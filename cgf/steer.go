@@ -16,11 +16,15 @@ import (
 type drive struct {
 	_         struct{} `cbor:",toarray"`
 	Mode      driveMode
-	Crowded   bool    // another entity is close enough to hit before the next steering
-	Settle    Posture // to take on stopping
-	Rank      uint32  // its station in the formation
-	Forward   r2.Vec  // the unit vector of its heading
-	Speed     float64 // metres a second; below 0 in reverse
+	Crowded   bool     // another entity is close enough to hit before the next steering
+	Tight     bool     // it cannot see its way as far ahead as it would like
+	Settle    Posture  // to take on stopping
+	Blocker   EntityID // who is holding it up
+	Right     uint32   // its right of way; 0 for none
+	Toward    r2.Vec   // the way that it means to go
+	Rank      uint32   // its station in the formation
+	Forward   r2.Vec   // the unit vector of its heading
+	Speed     float64  // metres a second; below 0 in reverse
 	Want      geo.Angle
 	WantSpeed float64
 	Limit     float64 // the speed that the ground under it allows
@@ -35,11 +39,18 @@ type drive struct {
 	Spot        r2.Vec // where it is going, or where its detour joins the track
 	Detour      *track
 	DetourAlong float64
-	Awaiting    bool     // it has asked for a detour
-	Detours     uint8    // that it has asked for without getting back on the track
-	Held        uint16   // steerings for which it has been held up
-	Blocker     EntityID // by whom
-	Altitude    float64  // aircraft: metres above the ground to fly at
+	Awaiting    bool  // it has asked for a detour
+	Detours     uint8 // that it has asked for without getting back on the track
+
+	Held     uint16   // steerings for which it has been held up
+	RightFor uint8    // steerings for which its right of way lasts
+	Yielding uint8    // steerings for which it will make way
+	AwayLeft bool     // to the left of the claimant's course
+	Away     r2.Vec   // that course
+	Bumped   EntityID // whom it has touched since the last steering
+	Shoving  EntityID // the wreck that it is pushing past
+
+	Altitude float64 // aircraft: metres above the ground to fly at
 }
 
 type driveMode uint8
@@ -250,7 +261,7 @@ func (t *turn) aim(a actor, track *track, along *float64, next, right float64) b
 		*along, d.Aim = at, p
 		return true
 	}
-	if try(next, right) {
+	if d.Tight = false; try(next, right) {
 		return true
 	}
 	if math.Abs(right) > keepRight {
@@ -260,13 +271,20 @@ func (t *turn) aim(a actor, track *track, along *float64, next, right float64) b
 		return true
 	}
 	// Something stands inside the bend, so go on to the corner itself.
+	d.Tight = true
 	if corner := track.Points[track.leg(*along)].Along; corner < next && try(corner, 0) {
 		return true
 	}
 	if geo.Distance(here, d.Aim) > 1.5 && t.open(a, here, d.Aim) {
 		return true
 	}
-	return try(min(*along+2, next), 0) && geo.Distance(here, d.Aim) > 0.5
+	// It has swung wide, and must first get back to the track.
+	for at, back := *along, 0.0; back <= 24; back += 3 {
+		if geo.Distance(here, track.beside(at+2-back, 0)) > 0.7 && try(clamp(at+2-back, 0, next), 0) {
+			return true
+		}
+	}
+	return false
 }
 
 // open reports whether an entity can go straight between two points, as far as its side knows.
@@ -340,10 +358,17 @@ func (t *turn) head(a actor, speed, left float64) {
 	if k.Motion != catalog.FixedWing {
 		speed = min(speed, math.Sqrt(k.Acceleration*left)+0.3)
 	}
+	if d.Tight {
+		speed = min(speed, 2+distance/3)
+	}
 	if k.domain != catalog.Air {
 		toward, speed = t.avoid(a, toward, speed, left)
 	}
-	if t.u.March.Reverse && k.Reverse > 0 {
+	backs := t.u.March.Reverse
+	if d.Yielding > 0 {
+		backs = r2.Dot(toward, d.Forward) < 0
+	}
+	if backs && k.Reverse > 0 {
 		toward, speed = r2.Scale(-1, toward), -min(speed, k.Reverse)
 	}
 	d.WantSpeed = speed

@@ -22,7 +22,8 @@ type World struct {
 	dt         float64 // seconds in a tick
 	dice       dice
 	reach      [catalog.BandCount]sensing
-	bodies     []body // by slot
+	bodies     []body   // by slot
+	intents    []intent // by slot
 	surface    grid
 	sky        grid
 	outboxes   []outbox

@@ -1,0 +1,122 @@
+package cgf
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/opfor/opfor/terrain/geo"
+)
+
+// Jams are undone by priority inheritance. An entity that is held up claims the right of way, which is the better the lower
+// its ID. Whoever is in its way takes on that right, and uses it on the next in turn, to get on or to get clear. So the
+// best right in a jam always gains ground.
+
+// These count steerings.
+const (
+	claimAfter = 4  // held up, before an entity claims the right of way
+	claimFor   = 12 // for which a right lasts
+	yieldFor   = 6  // for which an entity goes on making way
+	shoveAfter = 12 // held up by a wreck, before a vehicle shoves past it
+)
+
+const yieldSpeed = 2.5 // metres a second
+
+// intent is what an entity's driver signals to others, as of the start of the tick.
+type intent struct {
+	x, y    float32 // the way that it means to go
+	blocker EntityID
+	right   uint32
+}
+
+func (i *intent) toward() r2.Vec { return r2.Vec{X: float64(i.x), Y: float64(i.y)} }
+
+func (d *drive) intent() intent {
+	return intent{float32(d.Toward.X), float32(d.Toward.Y), d.Blocker, d.Right}
+}
+
+func (w *World) intent(b *body) *intent {
+	slot, _ := w.slot(b.id)
+	return &w.intents[slot]
+}
+
+// heedClaims takes on the best right among those that an entity holds up, and has it make way unless driving on will do.
+func (t *turn) heedClaims(a actor) {
+	d := a.drive
+	for _, b := range t.near {
+		theirs := t.intent(b)
+		if theirs.blocker != a.ID || theirs.right == 0 || theirs.right < d.Right {
+			continue
+		}
+		// Equal rights have one source; they meet when the claim has gone round in a circle.
+		if theirs.right == d.Right && d.Yielding == 0 && (d.Held < 2*claimFor || d.Right == ownRight(a)) {
+			d.RightFor = claimFor
+			continue
+		}
+		d.Right, d.RightFor = theirs.right, claimFor
+		if r2.Dot(theirs.toward(), d.Toward) < 0.3 || d.Blocker == b.id || d.Yielding > 0 || d.Held >= 2*claimFor {
+			away, _ := direction(b.flat(), a.flat())
+			d.Yielding, d.Away = yieldFor, theirs.toward()
+			d.AwayLeft = r2.Dot(away, rightOf(d.Away)) < 0
+		}
+	}
+}
+
+func ownRight(a actor) uint32 { return math.MaxUint32 - uint32(a.ID) }
+
+// ways holds the courses on which to make way, from the claimant's own: aside if there is room, or else ahead of it.
+var ways = courses(90, 60, 35, 15, 0, -15, -35, -60, -90)
+
+func courses(degrees ...geo.Angle) (turns []r2.Vec) {
+	for _, d := range degrees {
+		turns = append(turns, (d * geo.Degree).Direction())
+	}
+	return turns
+}
+
+// makeWay returns the course and speed that get an entity out of a claimant's way. If others are in its own way, it notes whom to move.
+func (t *turn) makeWay(a actor) (r2.Vec, float64) {
+	d, here, aside := a.drive, a.flat(), rightOf(a.drive.Away)
+	if d.Yielding--; d.AwayLeft {
+		aside = r2.Scale(-1, aside)
+	}
+	best, longest := d.Away, -1.0
+	for _, way := range ways {
+		course := r2.Add(r2.Scale(way.Y, d.Away), r2.Scale(way.X, aside))
+		if !t.open(a, here, r2.Add(here, r2.Scale(2+a.kind.radius, course))) {
+			continue
+		}
+		when, b := t.collision(a, r2.Scale(yieldSpeed, course))
+		if when > 1 {
+			d.Toward, d.Blocker = course, 0
+			return course, yieldSpeed
+		}
+		if movable := b.flags&underWay != 0 && t.intent(b).right < d.Right; movable && when > longest {
+			best, longest, d.Blocker = course, when, b.id
+		}
+	}
+	d.Toward = best
+	return best, 0
+}
+
+// countHeld keeps count of how long an entity has been held up, and acts on it.
+func (t *turn) countHeld(a actor, left float64) {
+	d := a.drive
+	// Near the end of its way, circling round others counts too.
+	if d.Blocker != 0 && (math.Abs(d.Speed) < 0.5 || d.Held > 0 && left < 60) {
+		d.Held++
+	} else {
+		d.Held = 0
+	}
+	if d.RightFor > 0 {
+		d.RightFor--
+	} else {
+		d.Right = 0
+	}
+	if d.Held >= claimAfter && ownRight(a) >= d.Right {
+		d.Right, d.RightFor = ownRight(a), claimFor
+	}
+	if b := t.body(d.Blocker); d.Held >= shoveAfter && b != nil && b.flags&wrecked != 0 {
+		d.Shoving = d.Blocker
+	}
+}
