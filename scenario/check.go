@@ -56,6 +56,14 @@ func (l *loader) checkGround() {
 			}
 		}
 	}
+	l.standUnits()
+	surveys.Wait()
+	for _, errand := range l.errands {
+		l.checkErrand(errand)
+	}
+}
+
+func (l *loader) standUnits() {
 	stranded := map[int]bool{} // by the line of a position, which a whole battalion may share
 	for i := range l.Units {
 		u, d := &l.Units[i], &l.drafts[i]
@@ -73,10 +81,6 @@ func (l *loader) checkGround() {
 		if u := &l.Units[i]; u.MountedIn != 0 {
 			u.At = l.Unit(u.MountedIn).At
 		}
-	}
-	surveys.Wait()
-	for _, errand := range l.errands {
-		l.checkErrand(errand)
 	}
 }
 

@@ -57,8 +57,11 @@ func (l *loader) weather(e *WeatherEntry) WeatherChange {
 		l.reportf(e.LineOf("visibility"), "visibility must be above 0; for a clear day give a long one, such as 100 km")
 	}
 	if e.Wind != nil {
-		// At the map's origin, grid north is true north.
-		change.Wind = new(r2.Scale(-float64(e.Wind.Speed), geo.Angle(e.Wind.From).Direction()))
+		change.Wind = new(Wind(geo.Angle(e.Wind.From), float64(e.Wind.Speed)))
 	}
 	return change
 }
+
+// Wind returns the wind on the map, from the true heading that it comes from and its metres a second. It is the same everywhere,
+// and exact at the map's origin, where grid north is true north.
+func Wind(from geo.Angle, speed float64) r2.Vec { return r2.Scale(-speed, from.Direction()) }

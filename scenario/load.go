@@ -158,7 +158,7 @@ func (l *loader) build(d *Document) {
 	l.nameUnits()
 	l.mount()
 	l.position()
-	l.mark()
+	l.mark(make(map[string]int, l.Entities))
 	l.bind()
 	l.readOrders()
 	l.readObstacles(d.Obstacles)

@@ -23,8 +23,8 @@ func markingsOf(entry *UnitEntry) []strict.Text {
 }
 
 // mark gives every entity a marking that no other has, in any letter case. Those that the author gives come first.
-func (l *loader) mark() {
-	taken := make(map[string]int, l.Entities) // lines, by marking in upper case
+// Taken holds the line of each marking in use, by its upper case.
+func (l *loader) mark(taken map[string]int) {
 	for i := range l.Units {
 		u, d := &l.Units[i], &l.drafts[i]
 		markings := markingsOf(d.entry)

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 )
 
-//go:embed doctrine all:examples
+//go:embed doctrine examples
 var files embed.FS
 
 var (
