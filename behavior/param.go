@@ -23,6 +23,8 @@ type Param struct {
 	Default   Value    // as typed, such as "90s"
 	Optional  bool     // may be left out, even with no default
 	Goal      bool     // a place that the unit must be able to reach
+
+	Annotation string // a LuaLS type that says more than Type does, such as a function's
 }
 
 // Type says what a parameter takes.

@@ -162,7 +162,7 @@ var commandFunctions = []Function{
 	{
 		Name: "order", Doc: "Gives a subordinate a doctrine, or one task as a plan names it, by radio. Its end raises `sub_done` or `sub_failed`.",
 		Params: []Param{
-			required("doctrine", LuaType, "a library name, a .lua file beside this one, one declared in this file, or a task"),
+			{Name: "doctrine", Type: LuaType, Annotation: "string|Doctrine", Doc: "a library name, a .lua file beside this one, one declared in this file, or a task"},
 			optional("params", AnyType, "by name"), optional("why", TextType, "the reason to record"),
 		},
 		Run: giveOrder,

@@ -32,7 +32,7 @@ func (s *shape) names() (names []string) {
 
 const (
 	hookType     = "fun(unit: OwnUnit, event: Event)"
-	handlersType = "table<string, string|" + hookType + "|Rule|Rule[]>"
+	handlersType = "table<string, string|Rule|Rule[]|" + hookType + ">"
 )
 
 var (
@@ -69,11 +69,11 @@ var (
 		{"to?", "string", "A state; or `\"finish\"` or `\"fail\"`, which end the doctrine; or, in a reaction, `\"resume\"`. Without it, the unit stays."},
 		{"why?", "string", "The reason to record."},
 		{"test?", hookType + ": any", "The rule applies only if this returns true."},
-		{"score?", "number|fun(unit: OwnUnit): number?", "For a rule in `decide`."},
+		{"score?", "number|fun(unit: OwnUnit): (number|false)?", "For a rule in `decide`."},
 		{"act?", hookType, "Runs when the rule is followed, before the next state's `enter`."},
 	}}
 	afterShape = shape{name: "After", doc: "A time limit, such as `{ \"90s\", to = \"withdraw\" }`.", keys: []key{
-		{"[1]", "string|number|fun(unit: OwnUnit): number|string", "A duration, the name of a duration parameter, or a function that returns a duration."},
+		{"[1]", "string|number|fun(unit: OwnUnit): (number|string)?", "A duration, the name of a duration parameter, or a function that returns a duration."},
 		{"to", "string", "Where to go."},
 		{"why?", "string", "The reason to record."},
 		{"act?", "fun(unit: OwnUnit)", "Runs when the time is up."},

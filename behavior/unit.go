@@ -193,7 +193,7 @@ var mindFunctions = []Function{
 		Name: "decide", Returns: "any",
 		Doc: "Scores a list of rules, each `{ choose = VALUE, score = NUMBER or function(unit), why = TEXT }`, and returns the choice of " +
 			"the highest above 0, or nil. The first wins a tie. An event records the winner and every score.",
-		Params: []Param{required("rules", LuaType, "")},
+		Params: []Param{{Name: "rules", Type: LuaType, Annotation: "{ choose: any, score: any, why: string? }[]"}},
 		Run:    decide,
 	},
 }

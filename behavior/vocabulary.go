@@ -82,7 +82,7 @@ func narrow(c *Call, p *Param) {
 
 var declarationAPI = []Class{
 	{Doc: "Declaring a doctrine.", Functions: []Function{{
-		Name: "doctrine", Returns: "Doctrine", Params: []Param{required("declaration", LuaType, "")},
+		Name: "doctrine", Returns: "Doctrine", Params: []Param{{Name: "declaration", Type: LuaType, Annotation: "Doctrine"}},
 		Doc: "Declares a doctrine. A script returns one, and may declare others before it, to use as steps or to give to subordinates.",
 		Run: func(c *Call) lua.LValue {
 			table, ok := c.Raw[0].(*lua.LTable)
