@@ -5,5 +5,6 @@
 // observe depends on addresses or on the order of Go's maps.
 //
 // gopher-lua has no hooks for most of this, so Compile rewrites the syntax tree: assignments to tables and upvalues, joins of
-// text and tables of unknown size go through guards. The rewriting also cures the interpreter's fault with multiple assignment.
+// text and tables of unknown size go through guards. The rewriting also cures the interpreter's faults with multiple assignment
+// and with generic for.
 package sandbox

@@ -86,21 +86,22 @@ func (s *State) protect(L *lua.LState, firstArg int) int {
 	if s.depth == maxProtectedDepth {
 		L.RaiseError("pcall is nested more than %d deep", maxProtectedDepth)
 	}
-	if s.depth == len(s.threads) {
-		thread := lua.NewState(s.L.Options)
-		thread.G, thread.Env = s.L.G, s.L.Env
-		thread.SetContext(&s.meter)
-		s.threads = append(s.threads, thread)
+	place := &s.threads[s.depth]
+	if *place == nil {
+		*place = s.newThread()
 	}
-	thread := s.threads[s.depth]
+	thread := *place
 	s.depth++
-	defer func() { s.depth--; thread.SetTop(0) }()
+	defer func() { s.depth--; (*place).SetTop(0) }()
 
 	thread.Push(L.CheckAny(1))
 	for i := firstArg; i <= L.GetTop(); i++ {
 		thread.Push(L.Get(i))
 	}
-	if err := thread.PCall(thread.GetTop()-1, lua.MultRet, nil); err != nil {
+	if err := s.try(place, thread.GetTop()-1, lua.MultRet); err != nil {
+		if *place != thread {
+			s.Charge(L, s.options.Budget/20)
+		}
 		if s.meter.left < 0 {
 			L.Error(raised(err), 0)
 		}

@@ -159,6 +159,11 @@ func (r *rewriter) statement(statement ast.Stmt) ast.Stmt {
 	case *ast.GenericForStmt:
 		r.list(s.Exprs)
 		r.block(s.Stmts, nil, s.Names...)
+		// gopher-lua fits the expressions to the loop's own names, and not to the three values that it needs.
+		line := s.Line()
+		three := &ast.LocalAssignStmt{Names: []string{"(next)", "(state)", "(first)"}, Exprs: s.Exprs}
+		s.Exprs = []ast.Expr{name(line, three.Names[0]), name(line, three.Names[1]), name(line, three.Names[2])}
+		return at(line, &ast.DoBlockStmt{Stmts: []ast.Stmt{at(line, three), s}})
 	}
 	return statement
 }

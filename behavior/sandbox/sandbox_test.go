@@ -107,6 +107,7 @@ func TestBlowUpsEndQuicklyAndSmall(t *testing.T) {
 		`local function f() return f() end f()`:                                                     budget,
 		`local function f() return 1 + f() end f()`:                                                 "stack overflow",
 		`local function f(...) return f(1, ...) end f()`:                                            "stack overflow",
+		`local function f(...) return f(1, ...) end assert(pcall(f))`:                               "stack overflow",
 		`local function f() assert(pcall(f)) end f()`:                                               "nested more than 8 deep",
 		`local function f() table.sort({1, 2}, f) end f()`:                                          "stack overflow",
 		`local s = "x"; for i = 1, 27 do s = s .. s end`:                                            long,

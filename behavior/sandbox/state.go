@@ -38,13 +38,13 @@ const (
 
 // State is one Lua interpreter. It is not safe for concurrent use.
 type State struct {
-	L *lua.LState
+	L *lua.LState // may be replaced after an error
 
 	options Options
-	defined map[string]bool // the globals
-	files   map[string]bool // of the chunks loaded
-	frozen  *lua.LTable     // the metatable of tables that refuse writes
-	threads []*lua.LState   // one for each depth of pcall
+	defined map[string]bool                // the globals
+	files   map[string]bool                // of the chunks loaded
+	frozen  *lua.LTable                    // the metatable of tables that refuse writes
+	threads [maxProtectedDepth]*lua.LState // one for each depth of pcall
 	depth   int
 
 	meter  meter
@@ -113,7 +113,6 @@ func (s *State) Load(chunk *Chunk) ([]lua.LValue, map[*lua.LTable]*Layout, error
 	s.files[chunk.File], s.loading, s.layouts = true, chunk, layouts
 	defer func() { s.loading, s.layouts = nil, nil }()
 	base := s.L.GetTop()
-	defer s.L.SetTop(base)
 	if err := s.run(s.L.NewFunctionFromProto(chunk.proto), lua.MultRet, nil); err != nil {
 		return nil, nil, err
 	}
@@ -121,6 +120,7 @@ func (s *State) Load(chunk *Chunk) ([]lua.LValue, map[*lua.LTable]*Layout, error
 	for i := range results {
 		results[i] = s.L.Get(base + 1 + i)
 	}
+	s.L.SetTop(base)
 	return results, layouts, nil
 }
 
@@ -141,10 +141,28 @@ func (s *State) run(f *lua.LFunction, results int, args []lua.LValue) error {
 	for _, arg := range args {
 		s.L.Push(arg)
 	}
-	if err := s.L.PCall(len(args), results, nil); err != nil {
+	if err := s.try(&s.L, len(args), results); err != nil {
 		return s.locate(f, err)
 	}
 	return nil
+}
+
+// try is PCall. If the stack overflows before a function's first instruction, gopher-lua panics while it writes the traceback,
+// and leaves the thread half unwound; a new one then takes its place.
+func (s *State) try(thread **lua.LState, args, results int) (err error) {
+	defer func() {
+		if recover() != nil {
+			*thread, err = s.newThread(), errors.New("stack overflow")
+		}
+	}()
+	return (*thread).PCall(args, results, nil)
+}
+
+func (s *State) newThread() *lua.LState {
+	thread := lua.NewState(s.L.Options)
+	thread.G, thread.Env = s.L.G, s.L.Env
+	thread.SetContext(&s.meter)
+	return thread
 }
 
 // Spent returns the instructions that the last call used.
@@ -199,7 +217,7 @@ func (s *State) locate(f *lua.LFunction, err error) problem.Problem {
 	if f.IsG {
 		return problem.Problem{Message: strings.TrimSpace(message)}
 	}
-	return problem.Problem{File: f.Proto.SourceName, Line: f.Proto.LineDefined, Message: message}
+	return problem.Problem{File: f.Proto.SourceName, Line: max(f.Proto.LineDefined, 1), Message: message}
 }
 
 // Where returns FILE:LINE of the script that called the Go function now running, or nothing if Go called it.
