@@ -10,11 +10,6 @@ import (
 	"github.com/opfor/opfor/cgf"
 )
 
-func invulnerable(f force) force {
-	f.change = func(s *cgf.UnitSpec) { s.Invulnerable, s.Steadfast, s.Unlimited = true, true, true }
-	return f
-}
-
 func TestLibraryIsCleanAndDescribed(t *testing.T) {
 	for _, d := range behavior.Library() {
 		if len(d.Warnings) > 0 || d.Summary == "" {

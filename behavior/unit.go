@@ -179,11 +179,11 @@ var mindFunctions = []Function{
 		Run: func(c *Call) lua.LValue { return number((c.runtime.now - c.runtime.turn.frame().Entered).Seconds()) },
 	},
 	{
-		Name: "log", Doc: "Writes an event that holds the text. So does print.", Params: []Param{required("text", AnyType, "")},
+		Name: "log", Doc: "Writes an event that holds the text. So does print.", Params: []Param{optional("text", AnyType, "or any plain data")},
 		Run: func(c *Call) lua.LValue {
 			text := c.Args[0].String()
 			if c.Args[0].Kind == Unit {
-				text = c.World().View(c.Args[0].Unit()).Info().Name
+				text = c.runtime.name(c.Args[0].Unit())
 			}
 			c.runtime.log(c.L, text)
 			return nil

@@ -145,7 +145,7 @@ func (v Value) String() string {
 	case v.Kind == Boolean:
 		return strconv.FormatBool(v.True())
 	case v.Kind == Number:
-		return strconv.FormatFloat(v.Number, 'g', 6, 64)
+		return strconv.FormatFloat(v.Number, 'g', 14, 64)
 	case v.Kind == Text, v.Text != "":
 		return v.Text
 	case v.Kind == Unit:

@@ -217,7 +217,7 @@ function OwnUnit:time() end
 function OwnUnit:time_in_state() end
 
 --- Writes an event that holds the text. So does print.
----@param text any # any
+---@param text? any # any; or any plain data
 function OwnUnit:log(text) end
 
 --- Scores a list of rules, each `{ choose = VALUE, score = NUMBER or function(unit), why = TEXT }`, and returns the choice of the highest above 0, or nil. The first wins a tie. An event records the winner and every score.
