@@ -37,7 +37,7 @@ func newGeoCommand() *cobra.Command {
 			}
 			p, err := geo.Parse(strings.Join(words, " "))
 			if err != nil {
-				return err
+				return usageError{err}
 			}
 			return printPosition(cmd, p, asJSON)
 		},

@@ -18,10 +18,11 @@ type area struct {
 	outline []geo.LatLon // along its edge, with the pole if that is inside
 	middle  geo.LatLon
 	degrees orb.Bound // longitudes are near the middle's, and so may run past ±180°
+	whole   bool      // it stands for all of the data
 }
 
 func newArea(box r2.Box, unproject func(r2.Vec) geo.LatLon) area {
-	const steps = 64 // to a side; the edge of the largest area strays some 50 m from its chords
+	const steps = 64 // to a side; the edge of the largest area strays some tens of metres from its chords
 	a := area{middle: unproject(box.Center())}
 	corners := []r2.Vec{box.Min, {X: box.Max.X, Y: box.Min.Y}, box.Max, {X: box.Min.X, Y: box.Max.Y}}
 	for i, corner := range corners {
@@ -55,15 +56,9 @@ func rasterArea(r *elevation.Raster) area {
 
 // in returns the box around the area in a coordinate system.
 func (a area) in(system geo.CRS) r2.Box {
-	return a.on(func(p geo.LatLon) r2.Vec {
-		return system.Project(geo.LatLon{Lat: p.Lat, Lon: geo.WrapLongitude(p.Lon, a.middle.Lon)})
-	})
-}
-
-func (a area) on(project func(geo.LatLon) r2.Vec) r2.Box {
 	line := make(geo.Line, len(a.outline))
 	for i, p := range a.outline {
-		line[i] = project(p)
+		line[i] = system.Project(geo.LatLon{Lat: p.Lat, Lon: geo.WrapLongitude(p.Lon, a.middle.Lon)})
 	}
 	return line.Bounds()
 }
@@ -74,11 +69,12 @@ func (a area) String() string {
 	return corner(a.degrees.Min) + " to " + corner(a.degrees.Max)
 }
 
-// union returns the area around several, on whichever side of the antimeridian makes it the narrower.
-func union(areas []area) area {
-	var all area
+// dataArea returns the area around rasters, on whichever side of the antimeridian makes it the narrower.
+func dataArea(rasters []*elevation.Raster) area {
+	all := area{whole: true}
 	var eastward r2.Vec
-	for _, a := range areas {
+	for _, r := range rasters {
+		a := rasterArea(r)
 		all.outline = append(all.outline, a.outline...)
 		eastward = r2.Add(eastward, (geo.Angle(a.middle.Lon) * geo.Degree).Direction())
 	}
@@ -89,34 +85,21 @@ func union(areas []area) area {
 	return all
 }
 
-// settleArea fills in what the request left open.
+// settleArea finds the play area, and the map's origin if the request left that open.
 func (l *loader) settleArea(rasters []*elevation.Raster) error {
 	s := &l.source
-	whole := s.Bounds == r2.Box{}
-	if whole && len(rasters) == 0 {
+	switch size := s.Bounds.Size(); {
+	case s.Bounds == r2.Box{} && len(rasters) == 0:
 		l.area.degrees = feature.World
-		return nil
-	}
-	advice := "make it smaller"
-	bounds := s.Bounds
-	if whole {
-		all := dataArea(rasters)
+	case s.Bounds == r2.Box{}:
+		l.area = dataArea(rasters)
 		if s.Origin == (geo.LatLon{}) {
-			s.Origin = all.middle
+			s.Origin = l.area.middle
 		}
-		bounds, advice = all.on(geo.NewMap(s.Origin).Project), fmt.Sprintf("that is all of the elevation data, %v, so give a play area within it", all)
+	case size.X > 0 && size.Y > 0 && max(size.X, size.Y) <= terrain.MaxSize:
+		l.area = playArea(s.Origin, s.Bounds)
+	default:
+		return fmt.Errorf("the play area is %.6g by %.6g km; give it sides above 0 and up to %g km", size.X/1000, size.Y/1000, terrain.MaxSize/1000)
 	}
-	if size := bounds.Size(); !(size.X >= 0 && size.Y >= 0 && max(size.X, size.Y) <= terrain.MaxSize) {
-		return fmt.Errorf("the play area is %.0f by %.0f km, and the limit is %.0f km a side; %s", size.X/1000, size.Y/1000, terrain.MaxSize/1000, advice)
-	}
-	l.area = playArea(s.Origin, bounds)
 	return nil
-}
-
-func dataArea(rasters []*elevation.Raster) area {
-	areas := make([]area, len(rasters))
-	for i, r := range rasters {
-		areas[i] = rasterArea(r)
-	}
-	return union(areas)
 }

@@ -113,6 +113,8 @@ func esri(t testing.TB, folder, name string, lat, lon, step float64, cols, rows 
 		}
 		text.WriteString("\n")
 	}
+	write(t, folder, strings.TrimSuffix(name, "asc")+"prj", `GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",SPHEROID["WGS_1984",6378137.0,298.257223563]],`+
+		`PRIMEM["Greenwich",0.0],UNIT["Degree",0.0174532925199433]]`)
 	return write(t, folder, name, text.String())
 }
 

@@ -51,21 +51,16 @@ func (l *loader) loadGrids(rasters []*elevation.Raster) {
 		l.report(err)
 		return
 	}
-	// The coarsest come first, so that they can fill the voids of the finer.
-	slices.SortStableFunc(mosaics, func(a, b *mosaic) int { return cmp.Compare(b.spacing, a.spacing) })
+	slices.SortStableFunc(mosaics, func(a, b *mosaic) int { return cmp.Compare(a.spacing, b.spacing) })
 	var grids []terrain.Grid
 	for _, m := range mosaics {
-		made := m.read(l.report)
-		if len(l.problems) > 0 {
-			continue
-		}
-		for _, g := range made {
-			if l.fill(&g, grids) {
-				grids = append(grids, g)
-			}
-		}
+		grids = append(grids, m.read(l.report)...)
 	}
-	if len(grids) == 0 && len(rasters) > 0 && len(l.problems) == 0 {
+	if len(l.problems) > 0 {
+		return
+	}
+	grids = l.fillVoids(grids)
+	if len(grids) == 0 && len(rasters) > 0 {
 		l.report(l.nothingInArea(rasters, len(mosaics) > 0))
 	}
 	l.source.Grids = withSeams(grids)
@@ -75,6 +70,9 @@ func (l *loader) nothingInArea(rasters []*elevation.Raster, voids bool) error {
 	name := nameOf(rasters)
 	if voids {
 		return fmt.Errorf("%s: no elevation data around %v, where every post is a void", name, l.area.middle)
+	}
+	if l.area.whole {
+		return fmt.Errorf("%s: a single row of posts makes no ground", name)
 	}
 	data, hint := dataArea(rasters), ""
 	if data.degrees.Contains([2]float64{l.area.middle.Lat, l.area.middle.Lon}) {
@@ -117,10 +115,10 @@ func post(g *terrain.Grid, col, row int) geo.LatLon {
 	return g.CRS.Unproject(r2.Vec{X: g.Origin.X + float64(col)*g.Step.X, Y: g.Origin.Y + float64(row)*g.Step.Y})
 }
 
-// heightOn returns the height at a position on the last of the grids that covers it.
+// heightOn returns the height at a position on the first of the grids that has one there.
 func heightOn(grids []terrain.Grid, p geo.LatLon) (float32, bool) {
 	const slack = 1e-6 // posts; for rounding error on an edge
-	for i := range slices.Backward(grids) {
+	for i := range grids {
 		g := &grids[i]
 		v, east, north := g.CRS.Project(p), float64(g.Cols-1), float64(g.Rows-1)
 		if g.CRS.Zone == 0 {
@@ -128,7 +126,9 @@ func heightOn(grids []terrain.Grid, p geo.LatLon) (float32, bool) {
 		}
 		x, y := (v.X-g.Origin.X)/g.Step.X, (v.Y-g.Origin.Y)/g.Step.Y
 		if x >= -slack && y >= -slack && x <= east+slack && y <= north+slack {
-			return field{g.Cols, g.Rows, g.Heights}.between(x, y), true
+			if height := (field{g.Cols, g.Rows, g.Heights}).between(x, y); !elevation.IsVoid(height) {
+				return height, true
+			}
 		}
 	}
 	return 0, false

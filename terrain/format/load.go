@@ -35,7 +35,7 @@ type Request struct {
 }
 
 // Load reads the ground of a play area. The notes tell of whatever was filled, assumed or left out. The error joins one for each
-// bad file, which starts with the file's name. With no elevation files the source has no grids, and can only be looked into.
+// bad file, which starts with the file's name. A source with no grids, or with all of some far-flung data, can be looked into but not played.
 func Load(request Request) (source terrain.Source, notes []string, err error) {
 	l := &loader{source: terrain.Source{Origin: request.Origin, Bounds: request.Bounds}}
 	defer l.finder.Close()

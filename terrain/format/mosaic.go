@@ -2,6 +2,7 @@ package format
 
 import (
 	"image"
+	"iter"
 	"math"
 	"slices"
 
@@ -32,20 +33,7 @@ type tile struct {
 // plan sorts the rasters that reach into an area into mosaics.
 func plan(rasters []*elevation.Raster, a area) (mosaics []*mosaic) {
 	for _, r := range rasters {
-		shifts := []float64{0, -360, 360} // a file of the whole world may be needed at both of its ends
-		if r.CRS.Zone != 0 {
-			// Far from its own zone, the area's coordinates would mean nothing.
-			if math.Abs(geo.WrapLongitude(rasterArea(r).middle.Lon-a.middle.Lon, 0)) > 90 {
-				continue
-			}
-			shifts = shifts[:1]
-		}
-		for _, shift := range shifts {
-			origin := r2.Add(r.Origin, r2.Vec{X: shift})
-			posts := postsIn(a.in(r.CRS), origin, r.Step).Intersect(image.Rect(0, 0, r.Cols, r.Rows))
-			if posts.Empty() {
-				continue
-			}
+		for origin, posts := range needed(r, a) {
 			i := slices.IndexFunc(mosaics, func(m *mosaic) bool { return m.fits(r, origin) })
 			if i < 0 {
 				i, mosaics = len(mosaics), append(mosaics, newMosaic(r, origin, a.middle))
@@ -59,6 +47,31 @@ func plan(rasters []*elevation.Raster, a area) (mosaics []*mosaic) {
 		m.divide()
 	}
 	return slices.DeleteFunc(mosaics, func(m *mosaic) bool { return len(m.blocks) == 0 })
+}
+
+// needed yields the posts of a raster that an area needs, with the raster's origin at a longitude near the area's.
+func needed(r *elevation.Raster, a area) iter.Seq2[r2.Vec, image.Rectangle] {
+	return func(yield func(r2.Vec, image.Rectangle) bool) {
+		all, center := image.Rect(0, 0, r.Cols, r.Rows), geo.Lerp(r.Origin, r.NorthEast(), 0.5)
+		shifts := []float64{0}
+		switch {
+		case r.CRS.Zone == 0 && a.whole:
+			shifts[0] = geo.WrapLongitude(center.X, a.middle.Lon) - center.X
+		case r.CRS.Zone == 0:
+			shifts = append(shifts, -360, 360) // a file of the whole world may be needed at both of its ends
+		case !a.whole && math.Abs(geo.WrapLongitude(r.CRS.Unproject(center).Lon-a.middle.Lon, 0)) > 90:
+			return // so far from the zone, the area's coordinates would mean nothing
+		}
+		for _, shift := range shifts {
+			origin, posts := r2.Add(r.Origin, r2.Vec{X: shift}), all
+			if !a.whole {
+				posts = all.Intersect(postsIn(a.in(r.CRS), origin, r.Step))
+			}
+			if !posts.Empty() && !yield(origin, posts) {
+				return
+			}
+		}
+	}
 }
 
 // postsIn returns the posts of a lattice that a box needs, with some to spare.

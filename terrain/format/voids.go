@@ -8,38 +8,47 @@ import (
 	"github.com/opfor/opfor/terrain/format/internal/elevation"
 )
 
-// fill gives a grid's voids the heights of coarser grids where those have any, and the rest the heights of their surroundings.
-// It reports false for a grid that is nothing but voids.
-func (l *loader) fill(g *terrain.Grid, coarser []terrain.Grid) bool {
-	if !slices.ContainsFunc(g.Heights, func(height float32) bool { return !elevation.IsVoid(height) }) {
-		l.notef("%s: it has only voids in the play area; left out", g.Name)
-		return false
+// fillVoids gives the voids of grids, sorted from the finest, the heights that another grid has there, and failing that the
+// heights of their surroundings. It leaves out grids that are nothing but voids.
+func (l *loader) fillVoids(grids []terrain.Grid) []terrain.Grid {
+	grids = slices.DeleteFunc(grids, func(g terrain.Grid) bool {
+		empty := !slices.ContainsFunc(g.Heights, func(height float32) bool { return !elevation.IsVoid(height) })
+		if empty {
+			l.notef("%s: it has only voids in the play area; left out", g.Name)
+		}
+		return empty
+	})
+	// All borrow before any makes heights up, so that what they borrow is real.
+	borrowed := make([]int, len(grids))
+	for i := range grids {
+		borrowed[i] = borrow(&grids[i], slices.Concat(grids[:i], grids[i+1:]))
 	}
-	var voids, borrowed int
+	for i, g := range grids {
+		madeUp, from := field{g.Cols, g.Rows, g.Heights}.fill(), "their surroundings"
+		if borrowed[i] > 0 {
+			from = fmt.Sprintf("other files (%d) and their surroundings (%d)", borrowed[i], madeUp)
+		}
+		if voids := borrowed[i] + madeUp; voids > 0 {
+			l.notef("%s: filled %d voids, of %d posts loaded, from %s", g.Name, voids, len(g.Heights), from)
+		}
+	}
+	return grids
+}
+
+func borrow(g *terrain.Grid, others []terrain.Grid) (count int) {
+	if len(others) == 0 {
+		return 0
+	}
 	for i, height := range g.Heights {
 		if !elevation.IsVoid(height) {
 			continue
 		}
-		voids++
-		if len(coarser) == 0 {
-			continue
-		}
-		if height, ok := heightOn(coarser, post(g, i%g.Cols, i/g.Cols)); ok {
+		if height, ok := heightOn(others, post(g, i%g.Cols, i/g.Cols)); ok {
 			g.Heights[i] = height
-			borrowed++
+			count++
 		}
 	}
-	if voids > borrowed {
-		field{g.Cols, g.Rows, g.Heights}.fill()
-	}
-	if voids > 0 {
-		from := "their surroundings"
-		if borrowed > 0 {
-			from = fmt.Sprintf("coarser data (%d) and their surroundings (%d)", borrowed, voids-borrowed)
-		}
-		l.notef("%s: filled %d voids (%.2g%% of the posts loaded) from %s", g.Name, voids, 100*float64(voids)/float64(len(g.Heights)), from)
-	}
-	return true
+	return count
 }
 
 // field is heights, row by row.
@@ -63,7 +72,7 @@ func (f field) between(x, y float64) float32 {
 
 // fill stretches a smooth skin over the voids, which stays within the heights around them. It starts from a filled field of half
 // the size, so a few rounds of averaging settle a void of any width. The field must have one height at least.
-func (f field) fill() {
+func (f field) fill() (count int) {
 	const rounds = 12
 	var voids []int32
 	for i, height := range f.heights {
@@ -72,7 +81,7 @@ func (f field) fill() {
 		}
 	}
 	if len(voids) == 0 {
-		return
+		return 0
 	}
 	half := f.halved()
 	half.fill()
@@ -86,6 +95,7 @@ func (f field) fill() {
 		}
 		slices.Reverse(voids) // so that no direction is favoured
 	}
+	return len(voids)
 }
 
 // halved returns the means of the heights in each square of four posts.

@@ -81,3 +81,9 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestDMSCarriesRoundedSeconds(t *testing.T) {
+	if got, want := (LatLon{-0.9999999, 11.575}).DMS(), `1°00'00.00"S 11°34'30.00"E`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -95,7 +95,7 @@ func (k geoKeys) crs() (geo.CRS, error) {
 }
 
 func (r *Raster) openGeoTIFF() error {
-	return r.File.Seek(func(file *io.SectionReader) error {
+	return r.File.Browse(func(file *io.SectionReader) error {
 		d, err := readDirectory(file)
 		if err != nil {
 			return err
@@ -117,7 +117,7 @@ func (r *Raster) openGeoTIFF() error {
 		}
 		pixels.meaning = d.meaning(keys)
 		r.read = func(patch Patch) error {
-			return r.File.Seek(func(file *io.SectionReader) error { return pixels.read(file, patch) })
+			return r.File.Browse(func(file *io.SectionReader) error { return pixels.read(file, patch) })
 		}
 		return nil
 	})
@@ -129,7 +129,6 @@ func (r *Raster) place(d directory, keys geoKeys) error {
 	r.CRS, systemErr = keys.crs()
 	var corner r2.Vec // north-west
 	scale, tie, matrix := d.numbers[tagPixelScale], d.numbers[tagTiePoints], d.numbers[tagTransform]
-	_, tfw := r.File.Sibling(".tfw")
 	switch {
 	case len(scale) >= 2 && len(tie) >= 6 && scale[1] > 0:
 		r.Step = r2.Vec{X: scale[0], Y: scale[1]}
@@ -138,9 +137,10 @@ func (r *Raster) place(d directory, keys geoKeys) error {
 		r.Step, corner = r2.Vec{X: matrix[0], Y: -matrix[5]}, r2.Vec{X: matrix[3], Y: matrix[7]}
 	case len(matrix) > 0 || len(tie) > 0:
 		return r.convert(cmp.Or(systemErr, errors.New("its rows do not run from north to south along its grid lines")))
-	case tfw:
-		return r.convert(cmp.Or(systemErr, errors.New("it is placed by a world file, which Opfor does not read")))
 	default:
+		if _, ok := r.File.Sibling(".tfw"); ok {
+			return r.convert(cmp.Or(systemErr, errors.New("it is placed by a world file, which Opfor does not read")))
+		}
 		return fmt.Errorf("nothing in it says where on earth it lies, so %w", ErrPicture)
 	}
 	if keys[keyRasterType] != pixelIsPoint {

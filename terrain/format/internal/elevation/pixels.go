@@ -147,7 +147,7 @@ func (p *pixels) readBlock(block io.Reader, along, down int, patch Patch, line, 
 	}
 	// Deflate and ZSTD test their checksums at the end, after any rows that pad a tile.
 	if _, checked := block.(checksummed); checked {
-		_, err := io.Copy(io.Discard, block)
+		_, err := io.Copy(io.Discard, io.LimitReader(block, int64(p.block.Y)*int64(len(line))))
 		return err
 	}
 	return nil

@@ -111,7 +111,7 @@ func (r *Raster) setSize(cols, rows float64) error {
 
 // needBytes refuses a file that is too short to hold its posts.
 func (r *Raster) needBytes(need int64) error {
-	size, err := r.File.Size()
+	size, err := r.File.Size(need)
 	if err == nil && size < need {
 		return fmt.Errorf("%d by %d posts need at least %d bytes, and it has %d: %w", r.Cols, r.Rows, need, size, input.ErrCutShort)
 	}

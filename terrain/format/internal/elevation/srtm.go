@@ -17,21 +17,21 @@ var tileName = regexp.MustCompile(`([NS])(\d\d)_?([EW])(\d\d\d)`)
 
 // openSRTM places a tile by its name and sizes it by its length, as it has no header.
 func (r *Raster) openSRTM() error {
-	size, err := r.File.Size()
-	if err != nil {
+	const three, one, oneNorth = 2 * 1201 * 1201, 2 * 3601 * 3601, 2 * 1801 * 3601 // bytes, by seconds between posts
+	size, err := r.File.Size(three, one, oneNorth)
+	switch {
+	case err != nil:
 		return err
-	}
-	switch size {
-	case 2 * 1201 * 1201:
+	case size == three:
 		r.Cols, r.Rows = 1201, 1201
-	case 2 * 3601 * 3601:
+	case size == one:
 		r.Cols, r.Rows = 3601, 3601
-	case 2 * 1801 * 3601:
+	case size == oneNorth:
 		r.Cols, r.Rows = 1801, 3601
 	default:
-		return fmt.Errorf("it has %d bytes, where an SRTM tile has 2884802 (3″) or 25934402 (1″): it is cut short, or is not SRTM", size)
+		return fmt.Errorf("it has %d bytes, where an SRTM tile has %d (3″) or %d (1″): it is cut short, or is not SRTM", size, three, one)
 	}
-	m := tileName.FindStringSubmatch(strings.ToUpper(filepath.Base(r.File.Label)))
+	m := tileName.FindStringSubmatch(strings.ToUpper(r.File.Name() + " " + filepath.Base(r.File.Label)))
 	if m == nil {
 		return errors.New("an SRTM tile is placed by its name, which must give its south-west corner, as N49E011.hgt does")
 	}

@@ -98,7 +98,7 @@ func (l *Layer) addRecord(t tags, system geo.CRS, shape orb.Geometry) error {
 	f, verdict, err := t.describeRecord()
 	switch {
 	case l.kind != nil:
-		f.Kind = *l.kind
+		f = t.as(*l.kind, f)
 	case err != nil:
 		return err
 	case verdict == untold:
@@ -106,7 +106,7 @@ func (l *Layer) addRecord(t tags, system geo.CRS, shape orb.Geometry) error {
 		if l.named == nil {
 			return nil
 		}
-		f.Kind = *l.named
+		f = t.as(*l.named, f)
 	default:
 		l.told++
 		if verdict == irrelevant {

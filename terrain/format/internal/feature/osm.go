@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 
 	"github.com/paulmach/orb"
@@ -57,14 +58,17 @@ type element struct {
 
 // extract is the part of an OpenStreetMap file that bears on an area.
 type extract struct {
-	layer  *Layer
-	near   orb.Bound // nodes outside are at first passed over
-	passed bool      // some were
-	nodes  []node
-	sorted int // how many of the nodes are in order, and so can be found
-	ways   map[int64][]int64
-	lines  []element
-	areas  []element
+	layer      *Layer
+	near       orb.Bound // nodes outside are at first passed over
+	passed     bool      // some were
+	sifting    bool      // and so ways are being passed over too
+	disordered bool      // and then came more nodes, as in some of Overpass's answers, which those ways may have had
+	nodes      []node
+	sorted     int // how many of the nodes are in order, and so can be found
+	ways       map[int64][]int64
+	lines      []element
+	outlines   map[int64]element // closed ways that are areas by themselves
+	areas      []element
 }
 
 func (l *Layer) readOSM(file input.File, scan osmScanner) error {
@@ -72,28 +76,41 @@ func (l *Layer) readOSM(file input.File, scan osmScanner) error {
 	if err != nil {
 		return err
 	}
-	e := &extract{layer: l, near: World, ways: map[int64][]int64{}}
+	near := World
 	if size > wholeFileSize {
-		e.near = l.area.Pad(osmMargin)
+		near = l.area.Pad(osmMargin)
 	}
-	return e.read(func(v osmVisitor) error {
-		open := file.Open
-		if file.Format == input.OSMXML {
-			open = file.OpenText
-		}
+	open := file.Open
+	if file.Format == input.OSMXML {
+		open = file.OpenText
+	}
+	return l.extract(near, func(v osmVisitor) error {
 		r, err := open()
 		if err != nil {
 			return err
 		}
 		defer r.Close()
-		return scan(r, v)
+		if err := scan(r, v); err != nil {
+			return err
+		}
+		_, err = io.Copy(io.Discard, r) // an archive's checksum is tested at the end
+		return err
 	})
 }
 
-func (e *extract) read(scan func(osmVisitor) error) error {
-	bounds := func(b orb.Bound) { e.layer.Coast.extents = append(e.layer.Coast.extents, b.Min, b.Max) }
+// extract takes the features that have a node near the area, or may surround it, from a file that it scans up to three times.
+func (l *Layer) extract(near orb.Bound, scan func(osmVisitor) error) error {
+	e := &extract{layer: l, near: near, ways: map[int64][]int64{}, outlines: map[int64]element{}}
+	bounds := func(b orb.Bound) { l.Coast.extents = append(l.Coast.extents, b.Min, b.Max) }
 	if err := scan(osmVisitor{bounds, e.visitNode, e.visitWay, e.visitRelation}); err != nil {
 		return err
+	}
+	if e.disordered {
+		l.Features = nil
+		return l.extract(World, scan)
+	}
+	for _, way := range slices.Sorted(maps.Keys(e.outlines)) {
+		e.areas = append(e.areas, e.outlines[way])
 	}
 	if e.passed {
 		if err := e.complete(scan); err != nil {
@@ -120,6 +137,7 @@ func (e *extract) describe(t tags) (element, bool) {
 func isPoint(kind terrain.Kind) bool { return kind == terrain.KindFord || kind == terrain.KindPlace }
 
 func (e *extract) visitNode(n node, t tags) error {
+	e.disordered = e.sifting
 	p := n.point()
 	if !World.Contains(p) {
 		return fmt.Errorf("node %d is at latitude %g, longitude %g, which is nowhere", n.id, p[1], p[0])
@@ -163,9 +181,9 @@ func (e *extract) holds(id int64) bool {
 }
 
 func (e *extract) visitWay(id int64, nodes []int64, t tags) {
-	// Files list nodes before ways, or else all ways before any node, and then none has been passed over yet.
 	if e.passed && t["natural"] != "coastline" {
-		if e.sorted == 0 {
+		if !e.sifting {
+			e.sifting = true
 			e.sortNodes()
 		}
 		if !slices.ContainsFunc(nodes, e.holds) {
@@ -173,21 +191,36 @@ func (e *extract) visitWay(id int64, nodes []int64, t tags) {
 		}
 	}
 	e.ways[id] = slices.Clone(nodes)
-	if el, ok := e.describe(t); ok && el.feature.Kind != terrain.KindPlace && (el.feature.Kind != terrain.KindRoad || !t.yes("area")) {
-		el.members = []member{{way: id}}
-		if t["waterway"] == "riverbank" || t["natural"] == "water" || isArea(el.feature.Kind) && !el.coast {
-			if len(nodes) > 0 && nodes[0] == nodes[len(nodes)-1] {
-				e.areas = append(e.areas, el)
-			}
-			return
-		}
+	el, ok := e.describe(t)
+	if !ok || el.feature.Kind == terrain.KindPlace || el.feature.Kind == terrain.KindRoad && t.yes("area") {
+		return
+	}
+	el.members = []member{{way: id}}
+	switch {
+	case el.coast || !isArea(el.feature.Kind) && t["waterway"] != "riverbank" && t["natural"] != "water":
 		e.lines = append(e.lines, el)
+	case len(nodes) > 0 && nodes[0] == nodes[len(nodes)-1]:
+		e.outlines[id] = el
 	}
 }
 
 func (e *extract) visitRelation(members []member, t tags) {
+	if t["type"] != "multipolygon" {
+		return
+	}
 	el, ok := e.describe(t)
-	if !ok || t["type"] != "multipolygon" || el.coast || !isArea(el.feature.Kind) && el.feature.Kind != terrain.KindRiver {
+	for _, m := range members {
+		// In older data an area's tags are on its outline, or on both. The outline alone would fill the holes.
+		if outline, tagged := e.outlines[m.way]; tagged && !m.inner {
+			if !ok && len(t) == 1 {
+				el, ok = outline, true
+			}
+			if ok && outline.feature.Kind == el.feature.Kind {
+				delete(e.outlines, m.way)
+			}
+		}
+	}
+	if !ok || el.coast || !isArea(el.feature.Kind) && el.feature.Kind != terrain.KindRiver {
 		return
 	}
 	// A wood or a lake may surround the area and have no node near it.

@@ -29,23 +29,28 @@ const (
 	storey      = 3 // metres high
 )
 
+// noKind is the kind of a shape that is no feature.
+const noKind = ^terrain.Kind(0)
+
 func road(class terrain.RoadClass) terrain.Feature {
 	return terrain.Feature{Kind: terrain.KindRoad, Class: class}
 }
+
+var highways = index(map[string]terrain.Feature{
+	"motorway motorway_link trunk trunk_link":                                    road(terrain.Highway),
+	"primary primary_link secondary secondary_link":                              road(terrain.Main),
+	"tertiary tertiary_link unclassified residential living_street service road": road(terrain.Minor),
+	"track track_grade1 track_grade2 track_grade3 track_grade4 track_grade5":     road(terrain.Track),
+	"path footway cycleway bridleway steps pedestrian":                           road(terrain.Path),
+	"ford": {Kind: terrain.KindFord},
+})
 
 // meanings gives, for OpenStreetMap's keys in order of precedence, the feature that each value stands for.
 var meanings = []struct {
 	key    string
 	values map[string]terrain.Feature
 }{
-	{"highway", index(map[string]terrain.Feature{
-		"motorway motorway_link trunk trunk_link":                                    road(terrain.Highway),
-		"primary primary_link secondary secondary_link":                              road(terrain.Main),
-		"tertiary tertiary_link unclassified residential living_street service road": road(terrain.Minor),
-		"track track_grade1 track_grade2 track_grade3 track_grade4 track_grade5":     road(terrain.Track),
-		"path footway cycleway bridleway steps pedestrian":                           road(terrain.Path),
-		"ford": {Kind: terrain.KindFord},
-	})},
+	{"highway", highways},
 	{"waterway", index(map[string]terrain.Feature{
 		"river riverbank canal tidal_channel": {Kind: terrain.KindRiver},
 		"stream":                              {Kind: terrain.KindRiver, Width: streamWidth},
@@ -137,7 +142,7 @@ func (t tags) describe() (terrain.Feature, verdict) {
 			v = irrelevant
 		}
 	}
-	return terrain.Feature{Class: terrain.Minor}, v
+	return terrain.Feature{Kind: noKind}, v
 }
 
 // otherTag finds the tags that ogr2ogr packs into one attribute.
@@ -167,17 +172,32 @@ func (t tags) describeRecord() (terrain.Feature, verdict, error) {
 			f, v = known, relevant
 		}
 	}
-	// Other people's files use these two names too, so a value that is not Opfor's is no mistake...
-	if t["kind"] != "" && f.Kind.UnmarshalText([]byte(t["kind"])) == nil {
-		v = relevant
-		if f.Kind == terrain.KindRoad && t["class"] != "" {
-			return f, v, f.Class.UnmarshalText([]byte(t["class"])) // ...unless the kind shows that the file is written for Opfor
-		}
+	// Other people's files use these two names too, so a value that is not Opfor's is a mistake only beside a kind that is.
+	var kind terrain.Kind
+	if t["kind"] == "" || kind.UnmarshalText([]byte(t["kind"])) != nil {
+		return f, v, nil
 	}
-	if v == untold {
-		_ = f.Class.UnmarshalText([]byte(t["class"]))
+	f = t.as(kind, f)
+	if _, known := highways[strings.ToLower(t["class"])]; kind == terrain.KindRoad && t["class"] != "" && !known {
+		err := f.Class.UnmarshalText([]byte(t["class"]))
+		return f, relevant, err
 	}
-	return f, v, nil
+	return f, relevant, nil
+}
+
+// as returns a feature of a given kind, with the class that the tags give a road. The one described stands if it is of that kind.
+func (t tags) as(kind terrain.Kind, described terrain.Feature) terrain.Feature {
+	if described.Kind == kind {
+		return described
+	}
+	f := terrain.Feature{Kind: kind, Class: terrain.Minor}
+	class := strings.ToLower(cmp.Or(t["class"], t["type"]))
+	if known, ok := highways[class]; ok && known.Kind == terrain.KindRoad {
+		f.Class = known.Class
+	} else {
+		_ = f.Class.UnmarshalText([]byte(class)) // a class of some other scheme leaves it minor
+	}
+	return f
 }
 
 var faccCode = regexp.MustCompile(`^[a-z]{2}\d{3}$`)

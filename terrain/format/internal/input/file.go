@@ -2,15 +2,19 @@
 package input
 
 import (
+	"archive/zip"
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -38,6 +42,8 @@ func (f File) Blame(err error) error {
 	switch {
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		err = ErrCutShort
+	case errors.Is(err, gzip.ErrChecksum), errors.Is(err, zip.ErrChecksum), errors.As(err, new(flate.CorruptInputError)):
+		err = fmt.Errorf("it is damaged (%w); copy or download it again", err)
 	case errors.As(err, &pathError):
 		err = pathError.Err
 	case errors.As(err, &lineError):
@@ -101,10 +107,13 @@ const MaxUnpacked = 1 << 30
 
 var errTooLarge = fmt.Errorf("it holds more than the limit of %d MiB; unpack it, or cut it down to the play area", MaxUnpacked>>20)
 
-// Size returns the length of the contents. A gzipped file is read through to learn it.
-func (f File) Size() (int64, error) {
+// Size returns the length of the contents. A gzipped file is read through to learn it, unless its end declares a length that is expected.
+func (f File) Size(expected ...int64) (int64, error) {
 	if !f.gzipped {
 		return f.StoredSize()
+	}
+	if size := f.declaredSize(); slices.Contains(expected, size) {
+		return size, nil
 	}
 	r, err := f.Open()
 	if err != nil {
@@ -116,6 +125,22 @@ func (f File) Size() (int64, error) {
 		return 0, errTooLarge
 	}
 	return size, err
+}
+
+// declaredSize returns what the last four bytes of a gzipped file say, which in one that is cut short could be anything.
+func (f File) declaredSize() int64 {
+	stored, err := f.folder.Open(f.path)
+	if err != nil {
+		return -1
+	}
+	defer stored.Close()
+	var size uint32
+	if seeker, ok := stored.(io.Seeker); ok {
+		if _, err := seeker.Seek(-4, io.SeekEnd); err == nil && binary.Read(stored, binary.LittleEndian, &size) == nil {
+			return int64(size)
+		}
+	}
+	return -1
 }
 
 // StoredSize returns the file's length as its folder lists it.
@@ -144,8 +169,8 @@ func (f File) ReadAll(open func(File) (io.ReadCloser, error)) ([]byte, error) {
 	return io.ReadAll(r)
 }
 
-// Seek calls read with the contents, to be read in any order. A packed file is unpacked into memory for it.
-func (f File) Seek(read func(*io.SectionReader) error) error {
+// Browse calls read with the contents, to be read in any order. A packed file is unpacked into memory for it.
+func (f File) Browse(read func(*io.SectionReader) error) error {
 	r, err := f.Open()
 	if err != nil {
 		return err

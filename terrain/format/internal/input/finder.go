@@ -90,7 +90,11 @@ func (f *Finder) unzip(file File) ([]File, error) {
 	}
 	f.archives = append(f.archives, archive)
 	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
-	return f.walk(archive, func(member string) File {
+	files, err := f.walk(archive, func(member string) File {
 		return File{Label: file.Label + "/" + member, folder: archive, path: member, gdalPath: "/vsizip/" + file.Label + "/" + member}
 	})
+	if len(files) == 1 {
+		files[0].Label, files[0].Found = file.Label, file.Found // the archive is only its wrapping
+	}
+	return files, err
 }
