@@ -18,7 +18,6 @@ type cover struct {
 	cols          uint
 	roots         []square
 	nodes         []node
-	tallest       float64 // metres
 }
 
 // square is a material or, from materialCount up, the index of a node. Its top byte holds the flags of all that is in it.
@@ -54,6 +53,29 @@ func (c *cover) at(p r2.Vec) material {
 		s = c.child(s, x, y, shift)
 	}
 	return material(s)
+}
+
+// canopies visits each root that has woods or buildings, with the metres of the tallest.
+func (c *cover) canopies(yield func(r2.Box, float64) bool) {
+	tallest := make([]float32, len(c.nodes))
+	for i := range tallest {
+		if i < materialCount {
+			tallest[i] = materials[i].height
+			continue
+		}
+		for _, s := range &c.nodes[i] { // a node comes after its children
+			tallest[i] = max(tallest[i], tallest[s&squareIndex])
+		}
+	}
+	side := float64(int(cellSide) << c.shift)
+	for i, s := range c.roots {
+		if s.flags()&screens != 0 {
+			corner := r2.Add(c.box.Min, r2.Scale(side, r2.Vec{X: float64(uint(i) % c.cols), Y: float64(uint(i) / c.cols)}))
+			if !yield(r2.Box{Min: corner, Max: r2.Add(corner, r2.Vec{X: side, Y: side})}, float64(tallest[s&squareIndex])) {
+				return
+			}
+		}
+	}
 }
 
 // meets reports whether a material with any of the flags lies on the segment from a to b.

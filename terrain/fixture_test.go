@@ -3,6 +3,9 @@ package terrain_test
 import (
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/paulmach/orb"
@@ -10,6 +13,8 @@ import (
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/opfor/opfor/terrain"
+	"github.com/opfor/opfor/terrain/format"
+	"github.com/opfor/opfor/terrain/generate"
 	"github.com/opfor/opfor/terrain/geo"
 )
 
@@ -84,3 +89,53 @@ func pointIn(r *rand.Rand, box r2.Box) r2.Vec {
 func pointNear(r *rand.Rand, p r2.Vec, least, most float64) r2.Vec {
 	return r2.Add(p, r2.Scale(least+r.Float64()*(most-least), geo.Angle(r.Float64()*2*math.Pi).Direction()))
 }
+
+const sharedData = "../../shared/data/terrain"
+
+var grounds = map[string]*terrain.Terrain{}
+
+// named returns one of the grounds that speeds are measured on.
+func named(t testing.TB, name string) *terrain.Terrain {
+	if grounds[name] != nil {
+		return grounds[name]
+	}
+	var source terrain.Source
+	var err error
+	if size, ok := map[string]float64{"20km": 20e3, "20km-bare": 20e3, "100km": 100e3, "100km-bare": 100e3}[name]; ok {
+		source, err = generate.Country(generate.Options{Center: origin, Size: size, Seed: 3})
+		if strings.HasSuffix(name, "bare") {
+			source.Features = nil
+		}
+	} else {
+		if _, err := os.Stat(sharedData); err != nil {
+			t.Skipf("no real terrain: %v", err)
+		}
+		in := func(file string) string { return filepath.Join(sharedData, name, file) }
+		source, _, err = format.Load(map[string]format.Request{
+			"tujunga": {Elevation: []string{in("bigtujunga.tif")}},
+			"bayreuth": {
+				Elevation: []string{in("N49E011.hgt.zip"), in("N50E011.hgt.zip")}, Features: []format.Layer{{Path: in("north-bayreuth.osm.pbf")}},
+				Origin: origin, Bounds: square(5000),
+			},
+		}[name])
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	grounds[name] = build(t, source)
+	return grounds[name]
+}
+
+// vehiclePairs returns an eye at 2.5 m and a target at 2.3 m, between so many metres apart.
+func vehiclePairs(ground *terrain.Terrain, n int, least, most float64) [][2]r3.Vec {
+	r := random()
+	var rays [][2]r3.Vec
+	for len(rays) < n {
+		a := pointIn(r, ground.Bounds())
+		if b := pointNear(r, a, least, most); ground.Bounds().Contains(b) && ground.Covers(a) && ground.Covers(b) {
+			rays = append(rays, [2]r3.Vec{above(ground, a, 2.5), above(ground, b, 2.3)})
+		}
+	}
+	return rays
+}
+

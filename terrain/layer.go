@@ -15,6 +15,8 @@ const (
 	blockCells = 1 << blockShift
 	// rim widens a grid by a hair, in cells, so that rounding in the warp opens no crack between grids that share an edge.
 	rim = 1e-3
+	// straying is the most cells by which a sight line, walked straight on a grid, leaves its line on the map.
+	straying = 0.03
 	// maxElevation is the most metres from sea level that a post can be. Anything further is a void in disguise.
 	maxElevation = 12_000
 )
@@ -29,16 +31,14 @@ type layer struct {
 	spacing    float64 // metres, the geometric mean of a cell's sides
 	straight   float64 // metres for which a sight line is taken as straight on the grid
 
+	slabCols, slabRows int
+	slabs              []slab
+	peak               float64 // metres; no post is higher
+
 	blockCols, blockRows int
-	blocks               []block
-	floor, perMetre      float64 // blocks hold (height-floor)*perMetre
-	peak                 float64 // metres
 	steep                []flags // for each cell, who cannot stand on it
 	steepBlocks          []flags
 }
-
-// block bounds the heights in a square of cells.
-type block struct{ low, high uint16 }
 
 func (g *Grid) check() error {
 	switch {
@@ -116,38 +116,15 @@ func newLayer(g *Grid, m *geo.Map, box r2.Box) *layer {
 	center := m.Unproject(box.Center())
 	side := min(max(8192*math.Cos(center.Lat*math.Pi/180), 2048), 4096)
 	l.warp = newWarp(box, side, func(p r2.Vec) r2.Vec { return g.place(m.Unproject(p)) })
-	l.straight = min(max(l.warp.straightFor(0.03), 100), 5000)
+	l.straight = min(max(l.warp.straightFor(straying), 100), 5000)
 
 	middle := g.place(center)
 	cell := g.cellSize(m, middle.X, middle.Y)
 	l.spacing = math.Sqrt(cell.X * cell.Y)
-	l.boundBlocks()
+	l.blockCols, l.blockRows = (l.cols-2)>>blockShift+1, (l.rows-2)>>blockShift+1
+	l.fitSlabs()
 	l.markSteep(func(col, row int) r2.Vec { return g.cellSize(m, float64(col), float64(row)) })
 	return l
-}
-
-func (l *layer) boundBlocks() {
-	l.blockCols, l.blockRows = (l.cols-2)>>blockShift+1, (l.rows-2)>>blockShift+1
-	l.blocks = make([]block, l.blockCols*l.blockRows)
-	floor, peak := heightRange(l.heights, l.heights[0], l.heights[0])
-	l.floor, l.peak = float64(floor), float64(peak)
-	l.perMetre = (math.MaxUint16 - 1) / (l.peak - l.floor + 1)
-	for i := range l.blocks {
-		col, row := i%l.blockCols<<blockShift, i/l.blockCols<<blockShift
-		low, high := peak, floor
-		for r := row; r < min(row+blockCells+1, l.rows); r++ {
-			low, high = heightRange(l.heights[r*l.cols:][col:min(col+blockCells+1, l.cols)], low, high)
-		}
-		l.blocks[i] = block{uint16((float64(low) - l.floor) * l.perMetre), uint16((float64(high)-l.floor)*l.perMetre) + 1}
-	}
-}
-
-// heightRange widens a range to take in the heights.
-func heightRange(heights []float32, low, high float32) (float32, float32) {
-	for _, h := range heights {
-		low, high = min(low, h), max(high, h)
-	}
-	return low, high
 }
 
 // markSteep finds who is stopped by each cell. A bilinear cell is steepest at a corner.
@@ -157,7 +134,7 @@ func (l *layer) markSteep(cellSize func(col, row int) r2.Vec) {
 		margin = 1.01 // covers the change in size across a tile
 	)
 	l.steep = make([]flags, len(l.heights))
-	l.steepBlocks = make([]flags, len(l.blocks))
+	l.steepBlocks = make([]flags, l.blockCols*l.blockRows)
 	for south := 0; south < l.rows-1; south += tile {
 		for west := 0; west < l.cols-1; west += tile {
 			north, east := min(south+tile, l.rows-1), min(west+tile, l.cols-1)

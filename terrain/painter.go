@@ -17,7 +17,6 @@ func newCover(shapes []Shape, within r2.Box) (cover, error) {
 	for i := range shapes {
 		if s := &shapes[i]; s.Kind != KindPlace {
 			c.box = c.box.Union(intersection(grown(s.Bounds, 2*s.Width+leafCells*cellSide), grown(within, cellSide)))
-			c.tallest = max(c.tallest, float64(materials[buildingOf(s.Height)].height))
 		}
 	}
 	// Cells are set off from round coordinates, so that the lines that people and planners draw do not run through corners.

@@ -52,7 +52,7 @@ func (t *Terrain) climbable(m Mobility, a, b r2.Vec, p piece) bool {
 		natural = pathless
 	}
 	l, delta := p.layer, r2.Sub(p.b, p.a)
-	x, y := newCrossings(p.a.X, delta.X, 1/delta.X, 0, l.cols-2), newCrossings(p.a.Y, delta.Y, 1/delta.Y, 0, l.rows-2)
+	x, y := newCrossings(p.a.X, delta.X, 0, l.cols-2), newCrossings(p.a.Y, delta.Y, 0, l.rows-2)
 	for from := 0.0; from < 1 && l.holds(x.cell, y.cell); {
 		to := min(x.next, y.next, 1)
 		if l.steep[y.cell*l.cols+x.cell]&bars(m) != 0 {

@@ -63,8 +63,9 @@ type crossings struct {
 	next, every float64 // shares of the segment
 }
 
-// newCrossings starts at a share of the way, in a row of cells that ends with last. perUnit is 1/delta.
-func newCrossings(start, delta, perUnit, share float64, last int) crossings {
+// newCrossings starts at a share of the way, in a row of cells that ends with last.
+func newCrossings(start, delta, share float64, last int) crossings {
+	perUnit := 1 / delta
 	cell := min(max(int(start+share*delta), 0), last)
 	switch {
 	case delta > 0:

@@ -2,6 +2,7 @@ package terrain
 
 import (
 	"math"
+	"math/bits"
 
 	"gonum.org/v1/gonum/spatial/r2"
 	"gonum.org/v1/gonum/spatial/r3"
@@ -49,6 +50,20 @@ func (z profile) lowest() float64 {
 	return min(z.start, z.at(1))
 }
 
+// ray is a sight line on its way across the map.
+type ray struct {
+	cover *cover
+	trees float64 // metres passed through so far
+
+	// The piece in hand.
+	layer        *layer
+	a, b         r2.Vec // on the map
+	start, delta r2.Vec // on the layer's grid
+	z            profile
+	length       float64 // metres
+	indoors      span    // metres along it where a building blocks
+}
+
 func (t *Terrain) sight(from, to r3.Vec, drop float64) bool {
 	a, b := geo.Flat(from), geo.Flat(to)
 	if !precedes(a, b) || a == b && from.Z > to.Z {
@@ -59,40 +74,127 @@ func (t *Terrain) sight(from, to r3.Vec, drop float64) bool {
 	if !finite(z.start + z.rise) {
 		return false
 	}
-	if l, ga, gb := t.layers.single(a, b); l != nil && squared <= l.straight*l.straight {
-		return !l.probe(ga, gb, z) && !t.screened(a, b, z) && l.clear(ga, gb, z)
+	length := math.Sqrt(squared)
+	var r ray
+	r.cover = &t.cover
+	if l, ga, gb := t.layers.single(a, b); l != nil && length <= l.straight {
+		r.layer, r.a, r.b, r.start, r.delta, r.z = l, a, b, ga, r2.Sub(gb, ga), z
+		r.length, r.indoors = length, span{windowDepth, length - windowDepth}
+		return r.clear()
 	}
 	return t.layers.every(a, b, whole, math.Inf(1), func(p piece) bool {
-		z := z.part(p.span)
+		r.z = z.part(p.span)
 		if p.layer == nil {
-			return z.lowest() >= 0
+			return r.z.lowest() >= 0
 		}
-		return z.lowest() > p.layer.peak || !p.layer.probe(p.a, p.b, z) && p.layer.clear(p.a, p.b, z)
-	}) && !t.screened(a, b, z)
+		r.layer, r.a, r.b, r.start, r.delta = p.layer, geo.Lerp(a, b, p.span.from), geo.Lerp(a, b, p.span.to), p.a, r2.Sub(p.b, p.a)
+		before := length * p.span.from
+		r.length, r.indoors = length*p.span.to-before, span{windowDepth - before, length - windowDepth - before}
+		return r.z.lowest() > p.layer.peak+t.tallest || r.clear()
+	})
 }
 
-// probes are shares of the way along a ray, in the order most likely to find what blocks it.
-var probes = [...]float64{0.5, 0.25, 0.75, 0.125, 0.875, 0.375, 0.625, 0.05, 0.95, 0.02, 0.98}
+func (r *ray) at(share float64) r2.Vec { return r2.Add(r.start, r2.Scale(share, r.delta)) }
 
-// probe reports whether a few samples find the ray below the ground. They catch most rays that are blocked.
-func (l *layer) probe(a, b r2.Vec, z profile) bool {
-	delta := r2.Sub(b, a)
-	for _, share := range &probes {
-		if z.at(share) < l.height(r2.Add(a, r2.Scale(share, delta))) {
-			return true
+// clear reports whether nothing blocks the piece. It tries each stride against its slab, which finds most rays that are
+// blocked, and then looks closer at the strides that the slabs leave in doubt.
+func (r *ray) clear() bool {
+	const batch = 64 // strides: a bit each
+	l := r.layer
+	strides := int(max(math.Abs(r.delta.X), math.Abs(r.delta.Y))/stride) + 1
+	each := 1 / float64(strides)
+	halfX, halfY := r.delta.X*each/2, r.delta.Y*each/2
+	for first := 0; first < strides; first += batch {
+		var low, covered uint64
+		var bulge uint8
+		n := min(strides-first, batch)
+		share := (float64(first+n) - 0.5) * each
+		for range n {
+			x, y := r.start.X+share*r.delta.X, r.start.Y+share*r.delta.Y
+			col, row := l.slabIndex(r2.Vec{X: x, Y: y})
+			s := &l.slabs[row*l.slabCols+col]
+			sx, sy := float64(s.x), float64(s.y)
+			gap := r.z.at(share) - float64(s.top) - sx*(x-float64(col<<slabShift)) - sy*(y-float64(row<<slabShift))
+			if gap < -thicknessUnit*float64(s.thickness) {
+				return false
+			}
+			// The ray sags, so it stays above its tangent.
+			gap -= math.Abs((r.z.rise+2*share*r.z.sag)*each/2 - sx*halfX - sy*halfY)
+			low = low<<1 | math.Float64bits(gap)>>63
+			covered = covered<<1 | math.Float64bits(gap-canopyUnit*float64(s.canopy))>>63&uint64(min(s.canopy, 1))
+			bulge = max(bulge, s.bulge)
+			share -= each
+		}
+		for low != 0 {
+			if !r.skims(nextRun(&low, first, each), bulge) {
+				return false
+			}
+		}
+		for covered != 0 {
+			if r.screened(nextRun(&covered, first, each)) {
+				return false
+			}
 		}
 	}
-	return false
+	return true
 }
 
-// clear reports whether the ray from a to b stays above the layer.
-func (l *layer) clear(a, b r2.Vec, z profile) bool {
-	delta := r2.Sub(b, a)
-	x, y := newCrossings(a.X, delta.X, 1/delta.X, 0, l.cols-2), newCrossings(a.Y, delta.Y, 1/delta.Y, 0, l.rows-2)
-	for from := 0.0; from < 1 && l.holds(x.cell, y.cell); {
-		to := min(x.next, y.next, 1)
-		c, u, v := l.cell(x.cell, y.cell), a.X-float64(x.cell), a.Y-float64(y.cell)
-		gap := profile{z.start - c.at(u, v), z.rise - delta.X*(c.x+c.xy*v) - delta.Y*(c.y+c.xy*u), z.sag - c.xy*delta.X*delta.Y}
+// nextRun takes the lowest run of ones from a set of strides, and returns its span.
+func nextRun(set *uint64, first int, each float64) span {
+	from := bits.TrailingZeros64(*set)
+	carried := *set + *set&-*set
+	*set &= carried
+	return span{float64(first+from) * each, float64(first+bits.TrailingZeros64(carried)) * each}
+}
+
+// skims reports whether a span stays above the ground. It samples where the ray crosses each column, or each row if it crosses
+// more of those. Only where a sample clears by less than the ground can bulge does it solve the cells on either side.
+func (r *ray) skims(s span, bulge uint8) bool {
+	const margin = 2 // cells
+	l := r.layer
+	inner := grown(l.extent, -margin)
+	major, minor, along, across := r.start.X, r.start.Y, r.delta.X, r.delta.Y
+	majorStep, minorStep := 1, l.cols
+	if math.Abs(across) > math.Abs(along) {
+		major, minor, along, across, majorStep, minorStep = minor, major, across, along, minorStep, majorStep
+	}
+	if bulge == unbounded || math.Abs(along) < 1 || !inside(&inner, r.at(s.from)) || !inside(&inner, r.at(s.to)) {
+		return r.solve(s)
+	}
+	perLine := 1 / along
+	first, last := int(major+s.from*along), int(major+s.to*along)
+	first, last = min(first, last), max(first, last)+1
+	share := (float64(first) - major) * perLine
+	slack := bulgeUnit*float64(bulge) + r.z.sag*perLine*perLine
+
+	// The minor coordinate is in fixed point, and the ray's height goes by differences.
+	const one = 1 << 32
+	position, step := int((minor+share*across)*one), int(across*perLine*one)
+	z, climb := r.z.at(share)-slack, r.z.at(share+perLine)-r.z.at(share)
+	bend := 2 * r.z.sag * perLine * perLine
+	heights := l.heights
+	for line := first; line <= last; line++ {
+		i := line*majorStep + position>>32*minorStep
+		near, far := heights[i], heights[i+minorStep]
+		if gap := z - float64(near) - float64(far-near)*(float64(uint32(position))*(1.0/one)); gap < 0 {
+			share, either := (float64(line)-major)*perLine, math.Abs(perLine)
+			if gap < -slack-rounding && share >= 0 && share <= 1 || !r.solve(span{max(share-either, 0), min(share+either, 1)}) {
+				return false
+			}
+		}
+		position, z, climb = position+step, z+climb, climb+bend
+	}
+	return true
+}
+
+// solve reports whether a span stays above the ground. Within a cell, the gap between them is a quadratic.
+func (r *ray) solve(s span) bool {
+	l, z, d := r.layer, r.z, r.delta
+	x, y := newCrossings(r.start.X, d.X, s.from, l.cols-2), newCrossings(r.start.Y, d.Y, s.from, l.rows-2)
+	for from := s.from; from < s.to && l.holds(x.cell, y.cell); {
+		to := min(x.next, y.next, s.to)
+		c, u, v := l.cell(x.cell, y.cell), r.start.X-float64(x.cell), r.start.Y-float64(y.cell)
+		gap := profile{z.start - c.at(u, v), z.rise - d.X*(c.x+c.xy*v) - d.Y*(c.y+c.xy*u), z.sag - c.xy*d.X*d.Y}
 		if gap.part(span{from, to}).lowest() < 0 {
 			return false
 		}
@@ -105,36 +207,63 @@ func (l *layer) clear(a, b r2.Vec, z profile) bool {
 	return true
 }
 
-// screened reports whether woods or buildings block the ray from a to b.
-func (t *Terrain) screened(a, b r2.Vec, z profile) bool {
-	s, ok := whole.clip(a, b, t.cover.box)
-	if !ok || t.cover.tallest == 0 || z.lowest() > t.peak {
+// gap returns the metres from the ground up to the ray.
+func (r *ray) gap(share float64) float64 { return r.z.at(share) - r.layer.height(r.at(share)) }
+
+// screened reports whether the woods or buildings along a span block the ray.
+func (r *ray) screened(s span) bool {
+	s, ok := s.clip(r.a, r.b, r.cover.box)
+	if !ok {
 		return false
 	}
-	length := geo.Distance(a, b)
-	indoors := span{windowDepth / length, 1 - windowDepth/length}
-	gap := func(share float64) float64 { return z.at(share) - t.Height(geo.Lerp(a, b, share)) }
 	var w walk
-	w.start(&t.cover, a, b, s)
-	for trees := 0.0; trees <= woodDepth; {
+	w.start(r.cover, r.a, r.b, s)
+	// Squares of one material in a row are taken together, as soon as there are enough of them to block the ray.
+	var run span
+	var of material
+	for {
 		m, s, ok := w.next(screens)
+		if ok && m == of && s.from == run.to {
+			run.to = s.to
+		} else {
+			if r.blockedBy(of, run) {
+				return true
+			}
+			of, run = m, s
+		}
 		if !ok {
 			return false
 		}
-		height := float64(materials[m].height)
-		if m >= lowestBuilding {
-			s = span{max(s.from, indoors.from), min(s.to, indoors.to)}
-			if s.from < s.to && min(gap(s.from), gap(s.to)) < height {
+		if (run.to-run.from)*r.length > woodDepth {
+			if r.blockedBy(of, run) {
 				return true
 			}
-			continue
-		}
-		n := math.Ceil((s.to - s.from) * length / 32)
-		for k := 0.0; k < n; k++ {
-			trees += (s.to - s.from) / n * length * shareBelow(gap(s.at(k/n))-height, gap(s.at((k+1)/n))-height)
+			run.from = run.to
 		}
 	}
-	return true
+}
+
+// blockedBy passes the ray through a span of wood or building, whose top follows the ground.
+func (r *ray) blockedBy(m material, s span) bool {
+	const step = 32 // metres over which the ground is taken as straight
+	if m >= lowestBuilding {
+		s = span{max(s.from, r.indoors.from/r.length), min(s.to, r.indoors.to/r.length)}
+	}
+	if !(s.from < s.to) {
+		return false
+	}
+	height, metres := float64(materials[m].height), (s.to-s.from)*r.length
+	n := math.Ceil(metres / step)
+	before := r.gap(s.from) - height
+	for k := 1.0; k <= n; k++ {
+		after := r.gap(s.at(k/n)) - height
+		below := shareBelow(before, after)
+		if r.trees += below * metres / n; r.trees > woodDepth || below > 0 && m >= lowestBuilding {
+			return true
+		}
+		before = after
+	}
+	return false
 }
 
 // shareBelow returns the share of a straight line from a to b that is below zero.

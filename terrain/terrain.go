@@ -23,15 +23,15 @@ const (
 
 // Terrain is the ground, ready for questions. It is immutable and safe for concurrent use.
 type Terrain struct {
-	bounds r2.Box
-	layers layers
-	cover  cover
-	decks  decks
-	peak   float64 // metres; nothing stands higher
-	source Source
-	chart  *geo.Map
-	shapes []Shape
-	roads  []RoadLine
+	bounds  r2.Box
+	layers  layers
+	cover   cover
+	decks   decks
+	tallest float64 // metres, of any wood or building
+	source  Source
+	chart   *geo.Map
+	shapes  []Shape
+	roads   []RoadLine
 }
 
 // New builds the ground. It keeps the source's slices, which the caller must leave unchanged.
@@ -64,7 +64,12 @@ func New(source Source) (*Terrain, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.peak += t.cover.tallest
+	for box, height := range t.cover.canopies {
+		t.tallest = max(t.tallest, height)
+		for _, l := range t.layers {
+			l.addCanopy(box, height)
+		}
+	}
 	t.decks = newDecks(t.roads, t.Height)
 	return t, nil
 }
@@ -95,8 +100,7 @@ func (t *Terrain) layGrids(footprints []r2.Box) {
 		// The outline was sampled, and may bulge a little between the samples.
 		footprint = grown(footprint, 1+1e-4*r2.Norm(footprint.Size()))
 		if box := intersection(footprint, grown(t.bounds, surround)); !box.Empty() {
-			l := newLayer(&t.source.Grids[i], t.chart, box)
-			t.layers, t.peak = append(t.layers, l), max(t.peak, l.peak)
+			t.layers = append(t.layers, newLayer(&t.source.Grids[i], t.chart, box))
 		}
 	}
 	slices.SortStableFunc(t.layers, func(a, b *layer) int { return cmp.Compare(a.spacing, b.spacing) })
