@@ -108,6 +108,23 @@ func BenchmarkViewshed(b *testing.B) {
 	})
 }
 
+// This adds asking about every 30 m cell.
+func BenchmarkViewshedRaster(b *testing.B) {
+	onEach(b, func(b *testing.B, ground *terrain.Terrain) {
+		eyes := vehiclePairs(ground, 64, 0, 0)
+		defer onCPU(b)()
+		for i := 0; b.Loop(); i++ {
+			eye := eyes[i%len(eyes)][0]
+			view := ground.Viewshed(eye, 5000, 2.3)
+			for y := eye.Y - 5000; y <= eye.Y+5000; y += 30 {
+				for x := eye.X - 5000; x <= eye.X+5000; x += 30 {
+					view.Visible(xy(x, y))
+				}
+			}
+		}
+	})
+}
+
 func BenchmarkNew(b *testing.B) {
 	onEach(b, func(b *testing.B, ground *terrain.Terrain) {
 		for b.Loop() {

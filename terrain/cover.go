@@ -46,13 +46,18 @@ func (c *cover) at(p r2.Vec) material {
 		return open
 	}
 	p = c.place(p)
-	x, y := min(uint(int(p.X)), c.width-1), min(uint(int(p.Y)), c.height-1)
-	s := c.root(x, y)
-	for shift := c.shift; s.mixed(); {
+	m, _ := c.descend(min(uint(int(p.X)), c.width-1), min(uint(int(p.Y)), c.height-1))
+	return m
+}
+
+// descend returns the material of a cell, and the shift of the square that it is part of.
+func (c *cover) descend(x, y uint) (material, uint) {
+	s, shift := c.root(x, y), c.shift
+	for s.mixed() {
 		shift -= 2
 		s = c.child(s, x, y, shift)
 	}
-	return material(s)
+	return material(s), shift
 }
 
 // canopies visits each root that has woods or buildings, with the metres of the tallest.
@@ -76,6 +81,28 @@ func (c *cover) canopies(yield func(r2.Box, float64) bool) {
 			}
 		}
 	}
+}
+
+// lowestWood returns the metres of the lowest trees in a box on the map, or 0 unless it is all wood.
+func (c *cover) lowestWood(box r2.Box) float64 {
+	if !inside(&c.box, box.Min) || !inside(&c.box, box.Max) {
+		return 0
+	}
+	low, high := c.place(box.Min), c.place(box.Max)
+	lowest := float32(tallestWood)
+	for y := uint(low.Y); y <= min(uint(high.Y), c.height-1); {
+		north := c.height
+		for x := uint(low.X); x <= min(uint(high.X), c.width-1); {
+			m, shift := c.descend(x, y)
+			if materials[m].surface != Wood {
+				return 0
+			}
+			lowest = min(lowest, materials[m].height)
+			x, north = (x>>shift+1)<<shift, min(north, (y>>shift+1)<<shift)
+		}
+		y = north
+	}
+	return float64(lowest)
 }
 
 // meets reports whether a material with any of the flags lies on the segment from a to b.
@@ -134,13 +161,7 @@ func (w *walk) start(c *cover, a, b r2.Vec, s span) {
 func (w *walk) next(want flags) (material, span, bool) {
 	c := w.cover
 	x, y, from := w.x, w.y, w.rest.from
-	east, north := 0, 0
-	if w.delta.X >= 0 {
-		east = 1
-	}
-	if w.delta.Y >= 0 {
-		north = 1
-	}
+	east, north := int(^math.Float64bits(w.delta.X)>>63), int(^math.Float64bits(w.delta.Y)>>63)
 	for from <= w.rest.to && uint(x) < c.width && uint(y) < c.height {
 		s, shift := c.root(uint(x), uint(y)), c.shift
 		for s.flags()&want != 0 && s.mixed() {

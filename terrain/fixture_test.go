@@ -138,4 +138,3 @@ func vehiclePairs(ground *terrain.Terrain, n int, least, most float64) [][2]r3.V
 	}
 	return rays
 }
-

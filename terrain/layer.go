@@ -23,6 +23,7 @@ const (
 
 // layer is a grid laid on the map. Positions on the grid are in columns and rows from its south-west post.
 type layer struct {
+	grid       *Grid
 	box        r2.Box // on the map, around the part in use
 	warp       warp
 	extent     r2.Box // on the grid
@@ -37,6 +38,7 @@ type layer struct {
 
 	blockCols, blockRows int
 	steep                []flags // for each cell, who cannot stand on it
+	floors               []int16
 	steepBlocks          []flags
 }
 
@@ -109,7 +111,7 @@ func (g *Grid) footprint(m *geo.Map) r2.Box {
 
 // newLayer lays the part of a grid that is in a box on the map.
 func newLayer(g *Grid, m *geo.Map, box r2.Box) *layer {
-	l := &layer{box: box, cols: g.Cols, rows: g.Rows, heights: g.Heights}
+	l := &layer{grid: g, box: box, cols: g.Cols, rows: g.Rows, heights: g.Heights}
 	l.extent = grown(r2.Box{Max: r2.Vec{X: float64(g.Cols - 1), Y: float64(g.Rows - 1)}}, rim)
 
 	// Meridians converge ever faster towards the poles, so patches must shrink.
@@ -121,7 +123,8 @@ func newLayer(g *Grid, m *geo.Map, box r2.Box) *layer {
 	middle := g.place(center)
 	cell := g.cellSize(m, middle.X, middle.Y)
 	l.spacing = math.Sqrt(cell.X * cell.Y)
-	l.blockCols, l.blockRows = (l.cols-2)>>blockShift+1, (l.rows-2)>>blockShift+1
+	l.blockCols, l.blockRows = (l.cols-1)>>blockShift+1, (l.rows-1)>>blockShift+1
+	l.layFloors()
 	l.fitSlabs()
 	l.markSteep(func(col, row int) r2.Vec { return g.cellSize(m, float64(col), float64(row)) })
 	return l

@@ -17,9 +17,8 @@ func (t *Terrain) Passable(m Mobility, a, b r2.Vec) bool {
 	if !inside(&t.bounds, a) || !inside(&t.bounds, b) {
 		return false
 	}
-	if !precedes(a, b) {
-		a, b = b, a
-	}
+	ends, first := [2]r2.Vec{a, b}, firstEnd(a, b)
+	a, b = ends[first&1], ends[first&1^1]
 	if t.cover.meets(a, b, bars(m)) {
 		return false
 	}

@@ -54,8 +54,15 @@ func grown(box r2.Box, margin float64) r2.Box {
 	return r2.Box{Min: r2.Sub(box.Min, m), Max: r2.Add(box.Max, m)}
 }
 
-// precedes puts the ends of a segment in one order, so that rounding cannot make an answer depend on the direction.
-func precedes(a, b r2.Vec) bool { return a.Y < b.Y || a.Y == b.Y && a.X <= b.X }
+// firstEnd returns 0 for a or 1 for b. Starting from that end keeps rounding from making an answer depend on the direction.
+// It reads a sign bit, since a branch here would be mispredicted half of the time.
+func firstEnd(a, b r2.Vec) uint64 {
+	difference := b.Y - a.Y
+	if difference == 0 {
+		difference = b.X - a.X
+	}
+	return math.Float64bits(difference) >> 63
+}
 
 // crossings steps through the whole numbers that a coordinate passes as it goes along a segment.
 type crossings struct {
@@ -65,15 +72,12 @@ type crossings struct {
 
 // newCrossings starts at a share of the way, in a row of cells that ends with last.
 func newCrossings(start, delta, share float64, last int) crossings {
-	perUnit := 1 / delta
 	cell := min(max(int(start+share*delta), 0), last)
-	switch {
-	case delta > 0:
-		return crossings{cell, 1, (float64(cell+1) - start) * perUnit, perUnit}
-	case delta < 0:
-		return crossings{cell, -1, (float64(cell) - start) * perUnit, -perUnit}
+	if math.Abs(delta) < 1e-12 {
+		return crossings{cell: cell, next: math.Inf(1)}
 	}
-	return crossings{cell: cell, next: math.Inf(1)}
+	perUnit, back := 1/delta, int(math.Float64bits(delta)>>63)
+	return crossings{cell, 1 - 2*back, (float64(cell+1-back) - start) * perUnit, math.Abs(perUnit)}
 }
 
 func (c *crossings) advance() {

@@ -65,9 +65,12 @@ type ray struct {
 }
 
 func (t *Terrain) sight(from, to r3.Vec, drop float64) bool {
+	ends := [2]r3.Vec{from, to}
+	first := firstEnd(geo.Flat(from), geo.Flat(to))
+	from, to = ends[first&1], ends[first&1^1]
 	a, b := geo.Flat(from), geo.Flat(to)
-	if !precedes(a, b) || a == b && from.Z > to.Z {
-		a, b, from, to = b, a, to, from
+	if a == b && from.Z > to.Z {
+		from, to = to, from
 	}
 	squared := r2.Norm2(r2.Sub(b, a))
 	z := profile{from.Z + graze, to.Z - from.Z - squared*drop, squared * drop}
@@ -80,7 +83,7 @@ func (t *Terrain) sight(from, to r3.Vec, drop float64) bool {
 	if l, ga, gb := t.layers.single(a, b); l != nil && length <= l.straight {
 		r.layer, r.a, r.b, r.start, r.delta, r.z = l, a, b, ga, r2.Sub(gb, ga), z
 		r.length, r.indoors = length, span{windowDepth, length - windowDepth}
-		return r.clear()
+		return !r.buried() && r.clear()
 	}
 	return t.layers.every(a, b, whole, math.Inf(1), func(p piece) bool {
 		r.z = z.part(p.span)
@@ -90,7 +93,7 @@ func (t *Terrain) sight(from, to r3.Vec, drop float64) bool {
 		r.layer, r.a, r.b, r.start, r.delta = p.layer, geo.Lerp(a, b, p.span.from), geo.Lerp(a, b, p.span.to), p.a, r2.Sub(p.b, p.a)
 		before := length * p.span.from
 		r.length, r.indoors = length*p.span.to-before, span{windowDepth - before, length - windowDepth - before}
-		return r.z.lowest() > p.layer.peak+t.tallest || r.clear()
+		return r.z.lowest() > p.layer.peak+t.tallest || !r.buried() && r.clear()
 	})
 }
 
@@ -101,37 +104,33 @@ func (r *ray) at(share float64) r2.Vec { return r2.Add(r.start, r2.Scale(share, 
 func (r *ray) clear() bool {
 	const batch = 64 // strides: a bit each
 	l := r.layer
-	strides := int(max(math.Abs(r.delta.X), math.Abs(r.delta.Y))/stride) + 1
+	strides := stridesOf(r.delta)
 	each := 1 / float64(strides)
 	halfX, halfY := r.delta.X*each/2, r.delta.Y*each/2
 	for first := 0; first < strides; first += batch {
-		var low, covered uint64
-		var bulge uint8
+		var low, covered, bulge uint64
 		n := min(strides-first, batch)
 		share := (float64(first+n) - 0.5) * each
 		for range n {
-			x, y := r.start.X+share*r.delta.X, r.start.Y+share*r.delta.Y
-			col, row := l.slabIndex(r2.Vec{X: x, Y: y})
-			s := &l.slabs[row*l.slabCols+col]
-			sx, sy := float64(s.x), float64(s.y)
-			gap := r.z.at(share) - float64(s.top) - sx*(x-float64(col<<slabShift)) - sy*(y-float64(row<<slabShift))
+			s, top := l.slabAt(r.at(share))
+			gap := r.z.at(share) - top
 			if gap < -thicknessUnit*float64(s.thickness) {
 				return false
 			}
 			// The ray sags, so it stays above its tangent.
-			gap -= math.Abs((r.z.rise+2*share*r.z.sag)*each/2 - sx*halfX - sy*halfY)
+			gap -= math.Abs((r.z.rise+2*share*r.z.sag)*each/2 - float64(s.x)*halfX - float64(s.y)*halfY)
 			low = low<<1 | math.Float64bits(gap)>>63
-			covered = covered<<1 | math.Float64bits(gap-canopyUnit*float64(s.canopy))>>63&uint64(min(s.canopy, 1))
-			bulge = max(bulge, s.bulge)
+			covered = covered<<1 | math.Float64bits(gap-canopyUnit*float64(s.canopy))>>63&min(uint64(s.canopy), 1)
+			bulge = max(bulge, uint64(s.bulge)&-(low&1))
 			share -= each
-		}
-		for low != 0 {
-			if !r.skims(nextRun(&low, first, each), bulge) {
-				return false
-			}
 		}
 		for covered != 0 {
 			if r.screened(nextRun(&covered, first, each)) {
+				return false
+			}
+		}
+		for low != 0 {
+			if !r.skims(nextRun(&low, first, each), bulge) {
 				return false
 			}
 		}
@@ -149,7 +148,7 @@ func nextRun(set *uint64, first int, each float64) span {
 
 // skims reports whether a span stays above the ground. It samples where the ray crosses each column, or each row if it crosses
 // more of those. Only where a sample clears by less than the ground can bulge does it solve the cells on either side.
-func (r *ray) skims(s span, bulge uint8) bool {
+func (r *ray) skims(s span, bulge uint64) bool {
 	const margin = 2 // cells
 	l := r.layer
 	inner := grown(l.extent, -margin)
@@ -173,16 +172,27 @@ func (r *ray) skims(s span, bulge uint8) bool {
 	z, climb := r.z.at(share)-slack, r.z.at(share+perLine)-r.z.at(share)
 	bend := 2 * r.z.sag * perLine * perLine
 	heights := l.heights
+	var doubt uint64
 	for line := first; line <= last; line++ {
 		i := line*majorStep + position>>32*minorStep
 		near, far := heights[i], heights[i+minorStep]
-		if gap := z - float64(near) - float64(far-near)*(float64(uint32(position))*(1.0/one)); gap < 0 {
-			share, either := (float64(line)-major)*perLine, math.Abs(perLine)
-			if gap < -slack-rounding && share >= 0 && share <= 1 || !r.solve(span{max(share-either, 0), min(share+either, 1)}) {
-				return false
-			}
+		gap := z - float64(near) - float64(far-near)*(float64(uint32(position))*(1.0/one))
+		if gap < -slack-rounding && line > first && line < last {
+			return false
 		}
+		doubt = doubt<<1 | math.Float64bits(gap)>>63
 		position, z, climb = position+step, z+climb, climb+bend
+		// Bit k of doubt is the line k before this one. A doubtful line puts the cells on both sides of it in doubt.
+		if line == last || doubt >= 1<<61 {
+			for cells := doubt | doubt<<1; cells != 0; {
+				back := nextRun(&cells, -1, 1)
+				from, to := (float64(line)-back.from-major)*perLine, (float64(line)-back.to-major)*perLine
+				if !r.solve(span{max(min(from, to), s.from), min(max(from, to), s.to)}) {
+					return false
+				}
+			}
+			doubt = 0
+		}
 	}
 	return true
 }

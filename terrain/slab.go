@@ -37,12 +37,24 @@ const (
 // unbounded is the bulge of ground too rough to say.
 const unbounded = math.MaxUint8
 
-func (l *layer) slabIndex(g r2.Vec) (col, row int) {
+func slabIndex(g r2.Vec) (col, row int) {
 	return int(g.X+slabCells/2) >> slabShift, int(g.Y+slabCells/2) >> slabShift
 }
 
+// slabAt returns the slab for a stride whose middle is at g, and the height of its top there.
+func (l *layer) slabAt(g r2.Vec) (*slab, float64) {
+	col, row := slabIndex(g)
+	s := &l.slabs[row*l.slabCols+col]
+	return s, float64(s.top) + float64(s.x)*(g.X-float64(col<<slabShift)) + float64(s.y)*(g.Y-float64(row<<slabShift))
+}
+
+// stridesOf returns how many strides it takes to go so far on a grid.
+func stridesOf(delta r2.Vec) int {
+	return max(int(math.Abs(delta.X)), int(math.Abs(delta.Y)))/stride + 1
+}
+
 func (l *layer) fitSlabs() {
-	l.slabCols, l.slabRows = l.slabIndex(l.extent.Max)
+	l.slabCols, l.slabRows = slabIndex(l.extent.Max)
 	l.slabCols, l.slabRows = l.slabCols+1, l.slabRows+1
 	l.slabs = make([]slab, l.slabCols*l.slabRows)
 	bulges := l.bulges()
@@ -115,8 +127,8 @@ func (l *layer) addCanopy(box r2.Box, height float64) {
 	box = intersection(box, l.box)
 	corners := geo.Line{l.warp.at(box.Min), l.warp.at(box.Max), l.warp.at(r2.Vec{X: box.Min.X, Y: box.Max.Y}), l.warp.at(r2.Vec{X: box.Max.X, Y: box.Min.Y})}
 	reach := intersection(grown(corners.Bounds(), stride/2+straying), l.extent)
-	west, south := l.slabIndex(reach.Min)
-	east, north := l.slabIndex(reach.Max)
+	west, south := slabIndex(reach.Min)
+	east, north := slabIndex(reach.Max)
 	for y := south; y <= north; y++ {
 		for x := west; x <= east; x++ {
 			s := &l.slabs[y*l.slabCols+x]

@@ -71,6 +71,13 @@ func New(source Source) (*Terrain, error) {
 		}
 	}
 	t.decks = newDecks(t.roads, t.Height)
+	for _, l := range t.layers {
+		l.raiseFloors(&t.cover, t.chart)
+		useHugePages(l.heights)
+		useHugePages(l.slabs)
+	}
+	useHugePages(t.cover.roots)
+	useHugePages(t.cover.nodes)
 	return t, nil
 }
 

@@ -31,7 +31,6 @@ func viewshedAgreement(ground *terrain.Terrain, eyes [][2]r3.Vec, radius float64
 	return mean, worst
 }
 
-
 func TestViewshedAgreesWithSightLines(t *testing.T) {
 	for _, name := range []string{"20km", "tujunga", "bayreuth"} {
 		t.Run(name, func(t *testing.T) {

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package terrain
+
+// useHugePages does nothing where the kernel takes no such advice.
+func useHugePages[T any]([]T) {}
