@@ -29,7 +29,9 @@ func (q *inquiry) say(format string, args ...any) {
 	q.Sentences = append(q.Sentences, strings.Map(printable, fmt.Sprintf(format, args...)))
 }
 
-func at(seconds float64) string { return recording.Clock(time.Duration(seconds * float64(time.Second))) }
+func at(seconds float64) string {
+	return recording.Clock(time.Duration(seconds * float64(time.Second)))
+}
 
 // narrate puts the explanation into sentences.
 func (q *inquiry) narrate() {
@@ -161,10 +163,12 @@ func (q *inquiry) sayFire(f Fire) {
 		q.say("%s was not firing, because %s.", who, f.Reason)
 	}
 	if s := f.Last; s != nil {
-		q.say("  %s so far, with %s. The latest, at %s: %s fired %s at %s, %s off%s.", count(f.Shots, "shot", "shots"), count(f.Hits, "hit", "hits"),
-			at(s.Seconds), s.Shooter, s.Weapon, cmp.Or(s.Target, "an area"), distance(s.Range), aside(s.Reason))
+		q.say("  %s so far, with %s. The latest was at %s, when %s%s.", count(f.Shots, "shot", "shots"), count(f.Hits, "hit", "hits"),
+			at(s.Seconds), q.describeShot(&s.event), aside(s.Reason))
 	}
 }
+
+const controllerPrefix = "Controller: "
 
 // describe puts an event into a sentence.
 func (c *cast) describe(e *cgf.Event) string {
@@ -202,7 +206,7 @@ func (c *cast) describe(e *cgf.Event) string {
 	case cgf.Objective:
 		text = `Objective "` + e.Text + `"`
 	case cgf.Intervention:
-		text = "Controller" + aside(e.Text)
+		text = controllerPrefix + strings.TrimSuffix(e.Text, ".")
 	case cgf.Bookmark:
 		text = "Bookmark" + aside(e.Text)
 	case cgf.Ended:
@@ -213,6 +217,14 @@ func (c *cast) describe(e *cgf.Event) string {
 		}
 	}
 	return text + aside(e.Reason) + "."
+}
+
+func (c *cast) describeShot(e *cgf.Event) string {
+	text := cmp.Or(c.member(e.Entity).Name, "somebody") + " fired " + c.weaponName(e) + " at " + cmp.Or(c.member(e.Target).Name, "an area")
+	if metres, ok := recording.Range(e); ok {
+		text += ", " + distance(metres) + " off"
+	}
+	return text
 }
 
 func (c *cast) describeDamage(e *cgf.Event) string {

@@ -94,6 +94,8 @@ type Shot struct {
 	Target  string  `json:"target,omitempty"`
 	Range   float64 `json:"range"` // metres
 	Reason  string  `json:"reason,omitempty"`
+
+	event cgf.Event
 }
 
 // How much of the past an explanation keeps.
@@ -272,7 +274,7 @@ func (q *inquiry) noteFire(e *cgf.Event) {
 	case e.Kind == cgf.Fired:
 		metres, _ := recording.Range(e)
 		f.Shots++
-		f.Last = &Shot{q.seconds(e.Tick), q.member(e.Entity).Name, q.weaponName(e), q.member(e.Target).Name, float64(int(metres + 0.5)), e.Reason}
+		f.Last = &Shot{q.seconds(e.Tick), q.member(e.Entity).Name, q.weaponName(e), q.member(e.Target).Name, float64(int(metres + 0.5)), e.Reason, *e}
 	case e.Result == cgf.Hit:
 		f.Hits++
 	}
