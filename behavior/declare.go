@@ -63,6 +63,10 @@ func (s *Shell) declare(script Script, chunk *sandbox.Chunk, signals []string) (
 	for i, m := range machines {
 		(&builder{machine: m, declaration: d}).build(specs[i])
 	}
+	if d.read > maxEntries {
+		d.problems = nil
+		specs[main].faultf("the script declares more than %d things; split it into several", maxEntries)
+	}
 	machines[0], machines[main] = machines[main], machines[0]
 	return machines, d
 }
@@ -131,6 +135,7 @@ func (b *builder) build(d spec) {
 	if len(b.problems) > before {
 		return
 	}
+	b.attentive = strings.Contains(b.script.Source, "heard")
 	b.link()
 	for _, s := range b.unreachable() {
 		group := "states"

@@ -76,7 +76,8 @@ func TestScriptThatIsNoDoctrineIsRefused(t *testing.T) {
 		"\nterrain.height(point(0,0))":            "t.lua:2: the world is not there yet",
 		"\nlocal n = math.random()":               "t.lua:2: math.random is not available here",
 		"\nSPEED = 3":                             `t.lua:2: "SPEED" is a global`,
-		"\x00\xff\xfe":                            "t.lua:1: ",
+		"local on, states = {}, {}; for i = 1, 200 do on['e' .. i] = 'x'; states['s' .. i] = { on = on } end return doctrine { states = states }": "t.lua:1: doctrine: the script declares more than 20000 things",
+		"\x00\xff\xfe": "t.lua:1: ",
 	} {
 		if _, err := behavior.Compile(script("t.lua", source)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q\n got %v\nwant %s", source, err, want)

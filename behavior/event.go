@@ -80,6 +80,8 @@ func setOf(name string) eventSet {
 	return 0
 }
 
+func (e *event) repeats(other event) bool { return other.Name == e.Name && other.From == e.From }
+
 func (e *event) endsTasks() bool { return e.Name == eventDone || e.Name == eventFailed }
 
 // joinReasons joins those parts of an explanation that are not empty.

@@ -23,6 +23,8 @@ type machine struct {
 	states    []*state // reactions among them, in the order written
 	reactions []*state // by falling priority
 	interest  eventSet // of the reactions
+	handled   []string // the events and signals that its rules name
+	attentive bool     // it may ask for any signal later: by unit:heard, or in a step
 	watchful  bool     // a reaction has a condition to test each second
 
 	diagram    *fsm.FSM
@@ -148,8 +150,12 @@ func (m *machine) link() {
 		edges, events = append(edges, e), append(events, fsm.EventDesc{Name: e.label, Src: []string{e.from}, Dst: m.node(to)})
 	}
 	for _, s := range m.states {
+		m.attentive, m.handled = m.attentive || s.step != nil, append(m.handled, s.triggers...)
+		for _, r := range s.on {
+			s.interest, m.handled = s.interest|setOf(r.event), append(m.handled, r.event)
+		}
 		for _, r := range s.rules() {
-			if s.interest |= setOf(r.event); r.to != "" {
+			if r.to != "" {
 				define(s, r)
 			}
 		}

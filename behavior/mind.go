@@ -123,7 +123,7 @@ func (m *mind) forget(signal string) {
 }
 
 func (m *mind) hold(e *event) {
-	m.Held = latest(m.Held, *e, func(other event) bool { return other.Name == e.Name && other.From == e.From })
+	m.Held = latest(m.Held, *e, e.repeats)
 }
 
 func (m *mind) order(to cgf.UnitID) order {
@@ -139,6 +139,15 @@ func (m *mind) setOrder(o order) {
 
 // engaged reports whether the unit has a doctrine or a plan, or is about to.
 func (m *mind) engaged() bool { return len(m.Stack) > 0 || m.Next != nil }
+
+func (m *mind) listensFor(signal string) bool {
+	for i := range m.Stack {
+		if machine := m.Stack[i].machine; machine.attentive || slices.Contains(machine.handled, signal) {
+			return true
+		}
+	}
+	return false
+}
 
 // interrupted reports whether a reaction has suspended a frame.
 func (m *mind) interrupted(i int) bool {

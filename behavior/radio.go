@@ -36,6 +36,17 @@ func (r *Runtime) send(to cgf.UnitID, subject, body string) {
 	r.commands = append(r.commands, cgf.Send{From: r.turn.mind.Unit, To: to, Subject: subject, Body: body})
 }
 
+// maxMessages is the most that a unit sends in a tick. Without it, units that answer each signal with another would swamp the net.
+const maxMessages = 1000
+
+func (c *Call) send(to cgf.UnitID, subject, body string) {
+	if c.runtime.turn.sent++; c.runtime.turn.sent > maxMessages {
+		c.Failf("more than %d messages in one tick; are units answering each other's signals without end?", maxMessages)
+	}
+	c.runtime.work += len(body) / 8
+	c.runtime.send(to, subject, body)
+}
+
 // body encodes what a script sends.
 func (c *Call) body(v any) string {
 	text, err := json.Marshal(v)
@@ -53,7 +64,7 @@ func (r *Runtime) receive(m *mind, e *cgf.Event) {
 	var data Value
 	var next summons
 	var told account
-	if name, ok := SignalOf(*e); ok && read(&data) {
+	if name, ok := SignalOf(*e); ok && e.Other != e.Unit && read(&data) {
 		r.signal(m, event{Name: name, From: e.Other, Data: data})
 	} else if strings.HasPrefix(e.Text, subjectOrder) && read(&next) && (m.Boss != e.Other || next.Serial > m.Serial) {
 		r.summon(m, e.Other, &next)
@@ -117,8 +128,9 @@ func (r *Runtime) outranks(commander, unit cgf.UnitID) bool {
 	return false
 }
 
-// peers returns the thinking unit's commander and siblings. At the top, they are the side's other units that have doctrine.
-func (r *Runtime) peers() (peers []cgf.UnitID) {
+// peers returns the thinking unit's commander and siblings. At the top, where there may be thousands, they are those of the
+// side's units that have a use for the signal.
+func (r *Runtime) peers(signal string) (peers []cgf.UnitID) {
 	own := r.turn.view.Info()
 	if own.Parent != 0 {
 		return append([]cgf.UnitID{own.Parent}, r.world.View(own.Parent).Subordinates()...)
@@ -126,7 +138,7 @@ func (r *Runtime) peers() (peers []cgf.UnitID) {
 	units := r.world.Frame().Roster.Units
 	r.work += len(units)
 	for i := range units {
-		if u := &units[i]; u.Parent == 0 && u.Side == own.Side && r.minds[u.ID].engaged() {
+		if u := &units[i]; u.Parent == 0 && u.Side == own.Side && r.minds[u.ID].listensFor(signal) {
 			peers = append(peers, u.ID)
 		}
 	}
@@ -148,10 +160,12 @@ func (c *Call) broadcast(to []cgf.UnitID) lua.LValue {
 		body = c.body(c.Args[1])
 	}
 	c.Charge(c.L, logFee+10*len(to))
+	own := r.turn.mind.Unit
+	if to = without(to, func(id cgf.UnitID) bool { return id == own || r.info(id).External }); len(to) == 0 {
+		to = []cgf.UnitID{own} // where it raises no event, but triggers and the recording see it
+	}
 	for _, id := range to {
-		if id != r.turn.mind.Unit && !r.info(id).External {
-			r.send(id, subjectSignal+name, body)
-		}
+		c.send(id, subjectSignal+name, body)
 	}
 	return nil
 }
@@ -182,7 +196,7 @@ var commandFunctions = []Function{
 		Doc: "On the unit itself, sends a signal by radio to its commander and its siblings. On another unit, sends it to that one.",
 		Run: func(c *Call) lua.LValue {
 			if c.self == c.own {
-				return c.broadcast(c.runtime.peers())
+				return c.broadcast(c.runtime.peers(c.Args[0].Text))
 			}
 			return c.broadcast([]cgf.UnitID{c.view().Info().ID})
 		},
@@ -235,7 +249,7 @@ func giveOrder(c *Call) lua.LValue {
 	m.Issued++
 	given := order{Unit: sub.ID, Serial: m.Issued, Progress: working}
 	m.setOrder(given)
-	r.send(sub.ID, subjectOrder+doctrine, body)
+	c.send(sub.ID, subjectOrder+doctrine, body)
 	if r.minds[sub.ID].Dead {
 		given.Progress = failed
 		r.learn(m, given, "it was destroyed")

@@ -196,6 +196,9 @@ func (r *Runtime) post(m *mind, e event) {
 	case m.Manual || m.Halted && m.Next == nil || !r.world.View(m.Unit).Present():
 		m.hold(&e)
 	default:
+		if len(m.Inbox) >= maxMessages {
+			m.Inbox = without(m.Inbox, e.repeats)
+		}
 		m.Inbox = with(m.Inbox, e)
 		r.wake(m)
 	}

@@ -362,3 +362,26 @@ func TestBusyTickLeavesTheRestForTheNext(t *testing.T) {
 		}
 	}
 }
+
+func TestUnitsWithNoCommanderSignalThoseThatListen(t *testing.T) {
+	f := deploy(t, plain(), tanks("A", 0, 0), tanks("B", 500, 0), tanks("C", 1000, 0), target(0, 900))
+	f.plan(1, "[wait: 1s, signal: go, signal: unheard]").plan(2, "[until: {signal: go}, log: went]").plan(3, "[wait: 1h]").plan(4, "[until: {signal: go}, log: overheard]")
+	f.run(10*time.Second).expect(cgf.Log, 0, "went").expect(cgf.Received, 3, "").expect(cgf.Received, 1, "signal unheard")
+}
+
+func TestSignalStormIsStopped(t *testing.T) {
+	f := deploy(t, plain(), force{name: "Coy"}, tanks("1", 0, 0).under(1), tanks("2", 300, 0).under(1), tanks("3", 600, 0).under(1))
+	f.load("t.lua", `local function echo(unit) unit:signal "echo" end
+return doctrine { initial = "a", states = { a = { enter = echo, on = { echo = echo } } } }`)
+	f.assign(2, "t.lua", "").assign(3, "t.lua", "").assign(4, "t.lua", "").run(2 * time.Minute)
+	if got := f.texts(cgf.ScriptError, 0); strings.Count(got, "without end") != 3 || len(f.events(cgf.Received, 0)) > 10_000 {
+		t.Errorf("%d messages, and errors: %s", len(f.events(cgf.Received, 0)), got)
+	}
+}
+
+func TestManyCostlyRulesAreAnErrorToo(t *testing.T) {
+	f := alone(t, `local rules = {}
+for i = 1, 50 do rules[i] = { to = "a", test = function() for j = 1, 150000 do end end } end
+return doctrine { initial = "a", states = { a = { when = rules } } }`).run(2 * time.Second)
+	f.expect(cgf.ScriptError, 1, "the unit's functions together used more than 1200000 instructions in one tick")
+}

@@ -36,6 +36,7 @@ func (s signature) names() []string {
 
 // unknown is the error for a word that is not among the choices.
 func unknown(what, word string, choices []string) error {
+	word = word[:min(len(word), 200)]
 	hint := problem.Suggest(word, choices)
 	switch {
 	case hint != "":

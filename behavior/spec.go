@@ -139,14 +139,27 @@ func (s spec) get(key lua.LValue) spec {
 
 func (s spec) field(name string) spec { return s.get(lua.LString(name)) }
 
+// maxEntries bounds the work of reading a declaration, in which a loop can have put one large table in many places.
+const maxEntries = 20_000
+
+func (s spec) keys(table *lua.LTable) []lua.LValue {
+	if s.read > maxEntries {
+		return nil
+	}
+	keys, _ := sandbox.Keys(table)
+	if s.read += len(keys); s.read > maxEntries {
+		return nil
+	}
+	return keys
+}
+
 // entries returns a table's named fields, in the order written.
 func (s spec) entries() (entries []spec) {
 	table := s.table()
 	if table == nil {
 		return nil
 	}
-	keys, _ := sandbox.Keys(table)
-	for _, key := range keys {
+	for _, key := range s.keys(table) {
 		if entry := s.get(key); key.Type() == lua.LTString {
 			entries = append(entries, entry)
 		} else {
@@ -166,8 +179,7 @@ func (s spec) items() (items []spec) {
 	if !isTable || table.Len() == 0 {
 		return []spec{s}
 	}
-	keys, _ := sandbox.Keys(table)
-	for _, key := range keys {
+	for _, key := range s.keys(table) {
 		if item := s.get(key); key.Type() == lua.LTNumber {
 			items = append(items, item)
 		} else {
@@ -195,8 +207,7 @@ func (s spec) check(shape *shape) {
 		}
 		names = append(names, name)
 	}
-	keys, _ := sandbox.Keys(table)
-	for _, key := range keys {
+	for _, key := range s.keys(table) {
 		name := sandbox.Text(key)
 		if key.Type() != lua.LTString {
 			name = "[" + name + "]"
@@ -231,6 +242,7 @@ type declaration struct {
 	machines map[*lua.LTable]*machine
 	signals  []string // that the script sends
 	uses     []Use
+	read     int // entries of tables
 
 	problems, warnings problem.List
 }

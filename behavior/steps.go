@@ -109,6 +109,9 @@ func (r *Runtime) planMachine(p *Plan) *machine {
 	m := &machine{title: "its plan"}
 	for i := range p.Steps {
 		step, source := &p.Steps[i], fmt.Sprintf("%s:%d", p.File, p.Steps[i].Line)
+		for _, signal := range []Value{step.If.Get("signal"), step.Until.Get("signal")} {
+			m.handled = append(m.handled, signal.Text)
+		}
 		if step.If.Given() {
 			m.states = append(m.states, r.guardState(p, i, source))
 		}

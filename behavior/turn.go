@@ -26,6 +26,8 @@ type turn struct {
 	reason      string // for its latest transition
 	transitions int
 	draws       uint64
+	sent        int  // messages
+	began       int  // the tick's work before this turn
 	remembering bool // the function that is running has touched unit.mem
 	failure     error
 }
@@ -39,7 +41,7 @@ const maxTransitions = 32
 func (r *Runtime) think(m *mind) {
 	r.work += thinkFee
 	t := &r.turn
-	*t = turn{mind: m, view: r.world.View(m.Unit)}
+	*t = turn{mind: m, view: r.world.View(m.Unit), began: r.work}
 	r.shell.own.Value.(*handle).Number = float64(m.Unit)
 	if !t.view.Present() {
 		if r.due[m.Unit] = never; m.engaged() {
@@ -166,6 +168,9 @@ func (r *Runtime) call(i int, f *lua.LFunction, e *event) lua.LValue {
 	case err != nil:
 		t.doctrine().mem = nil
 		r.blame(t.frame().state.source, err)
+	case r.work-t.began > tickBudget:
+		t.doctrine().mem = nil
+		r.blame(sourceOf(f, t.frame().state.source), fmt.Errorf("the unit's functions together used more than %d instructions in one tick", tickBudget))
 	case t.remembering && s.Writes() != writes:
 		if err := r.remember(t.doctrine()); err != nil {
 			r.blame(sourceOf(f, t.frame().state.source), fmt.Errorf("unit.mem cannot be kept: %w", err))

@@ -236,6 +236,8 @@ func Text(v lua.LValue) string {
 			return stringer.String()
 		}
 		return "userdata"
+	case lua.LNumber:
+		return strconv.FormatFloat(float64(v), 'g', 14, 64) // as C Lua does
 	case *lua.LTable, *lua.LFunction:
 		return v.Type().String()
 	}
