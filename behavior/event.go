@@ -7,6 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/opfor/opfor/cgf"
+	"github.com/opfor/opfor/terrain/geo"
 )
 
 // event is something that a state can handle. It holds only what the unit can know.
@@ -121,4 +122,87 @@ func (r *Runtime) eventTable(e *event) lua.LValue {
 	table.RawSetString("from", s.unit(e.From))
 	table.RawSetString(data, s.Lua(e.Data))
 	return table
+}
+
+// alwaysHeeded are the events that matter whatever the unit's state, or that may concern a doctrine above it.
+const alwaysHeeded eventSet = 1<<cgf.Done | 1<<cgf.Failed | 1<<cgf.Received | 1<<cgf.Eliminated | 1<<cgf.Repaired |
+	1<<cgf.FiredOn | 1<<cgf.Damaged | 1<<cgf.Shelled | 1<<cgf.AirAttack | 1<<cgf.LowSupplies | 1<<cgf.Broken | 1<<cgf.Rallied
+
+// perceive passes on to a mind as much of a world event as its unit can know.
+func (r *Runtime) perceive(e *cgf.Event) {
+	m := &r.minds[e.Unit]
+	switch e.Kind {
+	case cgf.Received:
+		r.receive(m, e)
+		return
+	case cgf.Eliminated:
+		m.Dead, m.Busy, m.Inbox = true, false, nil
+		r.abandon(m, "it was destroyed")
+		return
+	case cgf.Repaired:
+		for ; m.Unit != 0; m = r.commander(m) {
+			if m.Dead {
+				m.Dead, m.Redo = false, "it was revived"
+				r.wake(m)
+			}
+		}
+		return
+	case cgf.Done, cgf.Failed:
+		// Tasks from the controller or from a unit above carry no ticket, and take the place of its own.
+		if m.Busy && (e.Ticket == m.Ticket || e.Ticket == 0) {
+			m.Busy = false
+			// It goes first, lest a reaction in the same tick save tasks that are over.
+			m.Inbox = append([]event{{Name: eventsByKind[e.Kind].name, Reason: failure(e)}}, m.Inbox...)
+			r.wake(m)
+		}
+		return
+	}
+	known := eventsByKind[e.Kind]
+	for known.shared && m.Unit != 0 && r.interest[m.Unit] == 0 {
+		m = r.commander(m)
+	}
+	if !r.interest[m.Unit].has(e.Kind) {
+		return
+	}
+	for i := range m.Inbox {
+		if m.Inbox[i].Name == known.name {
+			return
+		}
+	}
+	told := event{Name: known.name}
+	switch e.Kind {
+	case cgf.Detected:
+		told.Data = contactValue(e.Target, geo.Flat(e.At))
+	case cgf.Lost:
+		told.Reason = e.Reason
+	case cgf.Damaged:
+		told.Reason, told.Data = e.Damage.String(), PointValue("", geo.Flat(e.At))
+	case cgf.Shelled:
+		told.Data = PointValue("", geo.Flat(e.At))
+	case cgf.LowSupplies:
+		told.Reason = e.Text
+	}
+	r.post(m, told)
+}
+
+func failure(e *cgf.Event) string {
+	if e.Kind == cgf.Done {
+		return ""
+	}
+	return joinReasons(e.Text, e.Reason)
+}
+
+// post gives a mind an event for its next think.
+func (r *Runtime) post(m *mind, e event) {
+	switch {
+	case !m.engaged() || m.Dead:
+	case m.Manual || m.Halted && m.Next == nil || !r.world.View(m.Unit).Present():
+		m.hold(&e)
+	default:
+		if len(m.Inbox) >= maxMessages {
+			m.Inbox = without(m.Inbox, e.repeats)
+		}
+		m.Inbox = with(m.Inbox, e)
+		r.wake(m)
+	}
 }

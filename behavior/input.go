@@ -59,7 +59,7 @@ func (r *Runtime) admit(input *Input) (d *Doctrine, err error) {
 	case input.Kind == Reload:
 		return r.checkReload(input.Script)
 	case input.Kind == Signal:
-		err = checkSignal(input.Signal)
+		err = CheckSignal(input.Signal)
 	case input.Kind != Assign:
 	case r.info(input.Unit).External:
 		err = fmt.Errorf("%s is simulated elsewhere", r.name(input.Unit))

@@ -2,7 +2,6 @@ package behavior
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
@@ -11,7 +10,7 @@ import (
 )
 
 // mind is all that the runtime holds for one unit. Its exported fields are its state. Stack is changed in place; its other
-// slices are never written through, and are nil when empty, so that a snapshot can share them.
+// slices are never written through, so that a snapshot can share them.
 type mind struct {
 	_      struct{} `cbor:",toarray"`
 	Stack  []frame  // its doctrine, then any steps and reactions on top
@@ -177,5 +176,5 @@ func (m *mind) path(i int) string {
 	if m.Stack[i].Owner == 0 {
 		return m.Stack[i].State
 	}
-	return strings.Join([]string{m.path(m.Stack[i].Owner - 1), m.Stack[i].State}, "/")
+	return m.path(m.Stack[i].Owner-1) + "/" + m.Stack[i].State
 }

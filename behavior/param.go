@@ -27,6 +27,26 @@ type Param struct {
 	Annotation string // a LuaLS type that says more than Type does, such as a function's
 }
 
+func required(name string, t Type, doc string) Param { return Param{Name: name, Type: t, Doc: doc} }
+
+func optional(name string, t Type, doc string) Param {
+	return Param{Name: name, Type: t, Doc: doc, Optional: true}
+}
+
+func defaulted(name string, t Type, value, doc string) Param {
+	return Param{Name: name, Type: t, Doc: doc, Default: TextValue(value)}
+}
+
+func (p Param) of(choices []string) Param {
+	p.Choices = choices
+	return p
+}
+
+func (p Param) goal() Param {
+	p.Goal = true
+	return p
+}
+
 // Type says what a parameter takes.
 type Type uint8
 

@@ -10,26 +10,6 @@ import (
 	"github.com/opfor/opfor/terrain/geo"
 )
 
-func required(name string, t Type, doc string) Param { return Param{Name: name, Type: t, Doc: doc} }
-
-func optional(name string, t Type, doc string) Param {
-	return Param{Name: name, Type: t, Doc: doc, Optional: true}
-}
-
-func defaulted(name string, t Type, value, doc string) Param {
-	return Param{Name: name, Type: t, Doc: doc, Default: TextValue(value)}
-}
-
-func (p Param) of(choices []string) Param {
-	p.Choices = choices
-	return p
-}
-
-func (p Param) goal() Param {
-	p.Goal = true
-	return p
-}
-
 func number(n float64) lua.LValue { return lua.LNumber(n) }
 
 func (v *Value) angle() geo.Angle { return geo.Angle(v.Number) * geo.Degree }

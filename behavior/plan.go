@@ -1,6 +1,7 @@
 package behavior
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/opfor/opfor/cgf"
 	"github.com/opfor/opfor/cgf/problem"
 	"github.com/opfor/opfor/cgf/strict"
 )
@@ -16,6 +18,21 @@ import (
 type Plan struct {
 	File  string `json:"file"`
 	Steps []Step `json:"steps"`
+
+	demands
+}
+
+// demands is what checking a scenario needs to know of a plan.
+type demands struct {
+	goals []Goal
+	armed bool
+}
+
+func (d *demands) add(step *Step, s signature, armed bool) {
+	d.armed = d.armed || armed
+	for _, goal := range s.goals(step.Args) {
+		d.goals = append(d.goals, Goal{What: cmp.Or(step.Name, step.Action), At: goal.At, Line: step.Line})
+	}
 }
 
 // Step is one step of a plan.
@@ -76,9 +93,15 @@ var stepKeys, actionCount = func() (keys []string, actions int) {
 	return append(keys, "params", "label", "if", "until", "if_failed"), len(keys)
 }()
 
+type planReading struct {
+	reading
+	demands *demands
+}
+
 // ReadPlan checks the steps of a plan. Its error is a problem.List.
 func ReadPlan(file string, steps *yaml.Node, names Names) (*Plan, error) {
-	r, plan := reading{file: file, names: names}, &Plan{File: file}
+	plan := &Plan{File: file}
+	r := planReading{reading{file: file, names: names}, &plan.demands}
 	items := strict.Items(steps)
 	if len(items) > maxSteps {
 		return nil, problem.List{{File: file, Line: steps.Line, Message: fmt.Sprintf("a plan has at most %d steps", maxSteps)}}
@@ -108,7 +131,7 @@ func ReadPlan(file string, steps *yaml.Node, names Names) (*Plan, error) {
 	return plan, nil
 }
 
-func (r *reading) word(key string, line int, node *yaml.Node) string {
+func (r *planReading) word(key string, line int, node *yaml.Node) string {
 	if node == nil || node.Kind != yaml.ScalarNode || node.Tag == "!!null" || node.Value == "" {
 		r.problems.Addf(r.file, line, "%s: needs a name", key)
 		return ""
@@ -116,7 +139,7 @@ func (r *reading) word(key string, line int, node *yaml.Node) string {
 	return node.Value
 }
 
-func (r *reading) step(node *yaml.Node) Step {
+func (r *planReading) step(node *yaml.Node) Step {
 	step, before := Step{Line: node.Line}, len(r.problems)
 	var args, params *yaml.Node
 	read := func(written string, line int, value *yaml.Node) {
@@ -156,7 +179,7 @@ func (r *reading) step(node *yaml.Node) Step {
 	return step
 }
 
-func (r *reading) conditions(key string, s signature, line int, node *yaml.Node) Value {
+func (r *planReading) conditions(key string, s signature, line int, node *yaml.Node) Value {
 	before := len(r.problems)
 	conditions := r.arguments(key, s, "", line, node)
 	if len(conditions.Keys) == 0 && len(r.problems) == before {
@@ -165,7 +188,7 @@ func (r *reading) conditions(key string, s signature, line int, node *yaml.Node)
 	return conditions
 }
 
-func (r *reading) action(step *Step, args, params *yaml.Node) {
+func (r *planReading) action(step *Step, args, params *yaml.Node) {
 	before := len(r.problems)
 	t := taskNamed(step.Action)
 	switch step.Action {
@@ -177,6 +200,7 @@ func (r *reading) action(step *Step, args, params *yaml.Node) {
 			d, err := r.names.Doctrine(name)
 			if r.problems.Include(err, r.file, step.Line); d != nil {
 				step.Name, step.Args = d.Name, r.arguments(name, d.Params, "", step.Line, params)
+				r.demands.add(step, d.Params, d.NeedsWeapons)
 			}
 		}
 		return
@@ -192,6 +216,7 @@ func (r *reading) action(step *Step, args, params *yaml.Node) {
 		step.Args = r.arguments(step.Action, s, shorthand, step.Line, args)
 	}
 	if t != nil && len(r.problems) == before {
+		r.demands.add(step, t.params, t.kind == cgf.Engage || t.kind == cgf.Suppress)
 		if _, err := t.build(t.params.complete(step.Args)); err != nil {
 			r.problems.Addf(r.file, step.Line, "%v", err)
 		}
@@ -212,19 +237,8 @@ func (s signature) complete(given Value) []Value {
 	return args
 }
 
-// Goals returns the places that the plan's tasks send the unit to, in order.
-func (p *Plan) Goals() (goals []Goal) {
-	for _, step := range p.Steps {
-		if t := taskNamed(step.Action); t != nil {
-			for _, goal := range t.params.goals(step.Args) {
-				goals = append(goals, Goal{What: step.Action, At: goal.At, Line: step.Line})
-			}
-		}
-	}
-	return goals
-}
+// Goals returns the places that a plan from ReadPlan sends the unit to, in order.
+func (p *Plan) Goals() []Goal { return p.goals }
 
-// NeedsWeapons reports whether the plan has the unit fire its own weapons.
-func (p *Plan) NeedsWeapons() bool {
-	return slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Action == "engage" || s.Action == "suppress" })
-}
+// NeedsWeapons reports whether a plan from ReadPlan has the unit fire its own weapons.
+func (p *Plan) NeedsWeapons() bool { return p.armed }

@@ -67,9 +67,10 @@ func TestPlanLoopsAndRunsDoctrine(t *testing.T) {
 }
 
 func TestPlanKnowsItsGoalsAndNeeds(t *testing.T) {
-	plan := must(behavior.ReadPlan("s.yaml", node("- move: [1 2, 3 4]\n- face: 9 9\n- occupy: 5 6\n- engage"), planned(t, "").names()))
+	plan := must(behavior.ReadPlan("s.yaml", node("- move: [1 2, 3 4]\n- face: 9 9\n- occupy: 5 6\n- {doctrine: attack, params: {objective: 7 8}}"), planned(t, "").names()))
 	want := []behavior.Goal{
 		{What: "move", At: r2.Vec{X: 1, Y: 2}, Line: 1}, {What: "move", At: r2.Vec{X: 3, Y: 4}, Line: 1}, {What: "occupy", At: r2.Vec{X: 5, Y: 6}, Line: 3},
+		{What: "attack", At: r2.Vec{X: 7, Y: 8}, Line: 4},
 	}
 	if diff := cmp.Diff(want, plan.Goals()); diff != "" || !plan.NeedsWeapons() {
 		t.Error(diff, plan.NeedsWeapons())

@@ -25,10 +25,11 @@ type account struct {
 	Reason string `json:"reason,omitzero"`
 }
 
-// SignalOf returns the name of the signal, if an event is of a unit receiving one.
+// SignalOf returns the name of the signal, if a world event shows that its unit has just sent one, whether or not anyone hears.
+// That event is the unit receiving a copy of its own.
 func SignalOf(e cgf.Event) (name string, ok bool) {
 	name, ok = strings.CutPrefix(e.Text, subjectSignal)
-	return name, ok && e.Kind == cgf.Received
+	return name, ok && e.Kind == cgf.Received && e.Other == e.Unit
 }
 
 func (r *Runtime) send(to cgf.UnitID, subject, body string) {
@@ -64,7 +65,7 @@ func (r *Runtime) receive(m *mind, e *cgf.Event) {
 	var data Value
 	var next summons
 	var told account
-	if name, ok := SignalOf(*e); ok && e.Other != e.Unit && read(&data) {
+	if name, ok := strings.CutPrefix(e.Text, subjectSignal); ok && e.Other != e.Unit && read(&data) {
 		r.signal(m, event{Name: name, From: e.Other, Data: data})
 	} else if strings.HasPrefix(e.Text, subjectOrder) && read(&next) && (m.Boss != e.Other || next.Serial > m.Serial) {
 		r.summon(m, e.Other, &next)
@@ -145,7 +146,8 @@ func (r *Runtime) peers(signal string) (peers []cgf.UnitID) {
 	return peers
 }
 
-func checkSignal(name string) error {
+// CheckSignal returns an error if a name cannot be a signal's.
+func CheckSignal(name string) error {
 	if builtin(name) != nil || strings.TrimSpace(name) == "" || len(name) > 100 {
 		return fmt.Errorf("%.40q cannot be a signal, which needs a name of at most 100 characters that is not an event's", name)
 	}
@@ -155,17 +157,17 @@ func checkSignal(name string) error {
 // broadcast sends a signal to some units other than the sender.
 func (c *Call) broadcast(to []cgf.UnitID) lua.LValue {
 	r, name, body := c.runtime, c.Args[0].Text, ""
-	c.Check(checkSignal(name))
+	c.Check(CheckSignal(name))
 	if c.Args[1].Given() {
 		body = c.body(c.Args[1])
 	}
 	c.Charge(c.L, logFee+10*len(to))
 	own := r.turn.mind.Unit
-	if to = without(to, func(id cgf.UnitID) bool { return id == own || r.info(id).External }); len(to) == 0 {
-		to = []cgf.UnitID{own} // where it raises no event, but triggers and the recording see it
-	}
+	c.send(own, subjectSignal+name, "") // for SignalOf
 	for _, id := range to {
-		c.send(id, subjectSignal+name, body)
+		if id != own && !r.info(id).External {
+			c.send(id, subjectSignal+name, body)
+		}
 	}
 	return nil
 }

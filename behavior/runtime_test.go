@@ -366,7 +366,7 @@ func TestBusyTickLeavesTheRestForTheNext(t *testing.T) {
 func TestUnitsWithNoCommanderSignalThoseThatListen(t *testing.T) {
 	f := deploy(t, plain(), tanks("A", 0, 0), tanks("B", 500, 0), tanks("C", 1000, 0), target(0, 900))
 	f.plan(1, "[wait: 1s, signal: go, signal: unheard]").plan(2, "[until: {signal: go}, log: went]").plan(3, "[wait: 1h]").plan(4, "[until: {signal: go}, log: overheard]")
-	f.run(10*time.Second).expect(cgf.Log, 0, "went").expect(cgf.Received, 3, "").expect(cgf.Received, 1, "signal unheard")
+	f.run(10*time.Second).expect(cgf.Log, 0, "went").expect(cgf.Received, 3, "").expect(cgf.Received, 1, "signal go, signal unheard")
 }
 
 func TestSignalStormIsStopped(t *testing.T) {

@@ -76,13 +76,9 @@ type Shell struct {
 	declared []*lua.LTable // by doctrine{...} in the script being loaded
 }
 
-// Shell returns a Lua session for a console or a test: the same sandbox, with places and terrain, and the classes given. Its
-// globals last from one Run to the next, and its budget is larger. Nothing in it is part of a snapshot.
-func (r *Runtime) Shell(api ...Class) *Shell {
-	return NewShell(r, sandbox.Options{}, api...)
-}
-
-// NewShell is Runtime.Shell with options, such as where print goes. The runtime may be nil until Attach gives one.
+// NewShell returns a Lua session for a console or a test: the same sandbox, with places and terrain, and the classes given.
+// Its globals last from one Run to the next, and its default limits are larger. Nothing in it is part of a snapshot.
+// The runtime may be nil until Attach gives one.
 func NewShell(r *Runtime, options sandbox.Options, api ...Class) *Shell {
 	options.Session = true
 	if options.Budget == 0 {
