@@ -104,7 +104,7 @@ func (s *sheet) drawWater() {
 	const thinnest = 1.5 // pixels
 	for _, w := range waters {
 		if w.Filled || w.Width/s.scale >= thinnest {
-			s.add(w, 0, 0.7)
+			s.add(w, 0, min(max(1/s.scale, 0.7), 1.3))
 		} else {
 			s.add(w, 0.7+1.4*w.Width/s.scale, 0)
 		}

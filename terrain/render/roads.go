@@ -48,7 +48,7 @@ func (s *sheet) drawRoads() {
 			case width(road) < 1:
 				s.stroke(road.Lines[0], 0.6)
 			default:
-				s.stroke(road.Lines[0], width(road)+1.4*thinning)
+				s.stroke(road.Lines[0], width(road)+max(1.4*thinning, min(width(road)/5, 2.4)))
 			}
 		}
 		s.paint(style.casing)

@@ -16,6 +16,9 @@ type avoided struct {
 	box  r2.Box
 }
 
+// avoidedAreas are in order of their western edges.
+type avoidedAreas []avoided
+
 func (s *search) noteAvoided() {
 	s.avoided = s.avoided[:0]
 	for _, area := range s.request.Avoid {
@@ -23,15 +26,27 @@ func (s *search) noteAvoided() {
 			s.avoided = append(s.avoided, avoided{area, geo.Line(area).Bounds()})
 		}
 	}
+	slices.SortStableFunc(s.avoided, func(a, b avoided) int { return cmp.Compare(a.box.Min.X, b.box.Min.X) })
 }
 
 // free reports whether a straight leg is passable and keeps out of the avoided areas.
-func (s *search) free(a, b r2.Vec) bool { return s.passable(a, b) && !s.entersAvoided(a, b) }
+func (s *search) free(a, b r2.Vec) bool { return s.passable(a, b) && !s.avoided.entered(a, b) }
 
-func (s *search) insideAvoided(p r2.Vec) bool { return s.entersAvoided(p, p) }
+func (s *search) insideAvoided(p r2.Vec) bool { return s.avoided.entered(p, p) }
 
-func (s *search) entersAvoided(a, b r2.Vec) bool {
-	if len(s.avoided) == 0 {
+// appendNear appends the areas that may reach into a box.
+func (areas avoidedAreas) appendNear(near avoidedAreas, box r2.Box) avoidedAreas {
+	for i := 0; i < len(areas) && !(areas[i].box.Min.X > box.Max.X); i++ {
+		if overlap(areas[i].box, box) {
+			near = append(near, areas[i])
+		}
+	}
+	return near
+}
+
+// entered reports whether a straight leg enters any of the areas.
+func (areas avoidedAreas) entered(a, b r2.Vec) bool {
+	if len(areas) == 0 {
 		return false
 	}
 	// Rounding must not make a leg that grazes a corner free one way and blocked the other.
@@ -39,12 +54,8 @@ func (s *search) entersAvoided(a, b r2.Vec) bool {
 		a, b = b, a
 	}
 	box := r2.Box{Min: r2.Vec{X: a.X, Y: min(a.Y, b.Y)}, Max: r2.Vec{X: b.X, Y: max(a.Y, b.Y)}}
-	for i := range s.avoided {
-		if v := &s.avoided[i]; overlap(v.box, box) && v.area.Touches(a, b) {
-			return true
-		}
-	}
-	return false
+	var few [4]avoided
+	return slices.ContainsFunc(areas.appendNear(few[:0], box), func(v avoided) bool { return v.area.Touches(a, b) })
 }
 
 // touched reports whether an edge from one of a region's nodes might cross the border of an avoided area.

@@ -13,10 +13,11 @@ const (
 	// hubDetour takes out of a cost across country what going by way of hubs adds to it.
 	hubDetour = 0.92
 
-	// The corridor's slack is one block's crossing, and a share of the cost up to a limit. More finds a better way for
-	// about one short route in a hundred, and slows them all.
-	slackShare = 0.04
-	mostSlack  = 3 // blocks
+	// The corridor takes in the ways that cost up to so much more than the cheapest. A block is the cost of crossing one.
+	leastSlack = 0.5 // blocks
+	mostSlack  = 2
+	slackShare = 0.03 // of the cheapest
+	roughSlack = 0.3  // of the roughness at each end, where a hub can be a costly way off the route
 )
 
 // vertex returns the vertex that holds a node.
@@ -60,6 +61,8 @@ func (s *search) markCorridor() bool {
 	for v, cost := s.onward.next(unreached); v != none; v, cost = s.onward.next(unreached) {
 		s.admit(s.sheet.blockOf(s.hub(v)))
 		for _, e := range s.crossings(v) {
+			// A short cut that passes no hub looks dear from here, so the blocks alongside are admitted too.
+			s.admit(s.sheet.blockOf(s.hub(e.to)))
 			if s.fromGoal.closed(e.to) {
 				if rest := s.fromGoal.label(e.to).cost; cost+e.cost+rest <= limit {
 					s.onward.offer(e.to, v, cost+e.cost, 0)
@@ -109,12 +112,19 @@ func (s *search) searchFromGoal(vertices int) (limit float32, ok bool) {
 // widen adds to the cheapest cost over regions the slack that covers their error.
 func (s *search) widen(cost float32) float32 {
 	block := float32(blockSide * s.sheet.spacing * s.usualSlowness)
-	slack := min(block+slackShare*cost, mostSlack*block+cost/1000) // the last term outgrows any rounding
+	slack := min(leastSlack*block+slackShare*cost, mostSlack*block+cost/1000) // the last term outgrows any rounding
+	slack += roughSlack * (s.roughness(s.start.at) + s.roughness(s.goal.at))
 	if len(s.threats) > 0 {
 		// One look at a hub says little about the dead ground in its region.
-		slack *= 1.5
+		slack += block
 	}
 	return cost + slack
+}
+
+// roughness is what crossing a block of the surface at p costs over usual ground.
+func (s *search) roughness(p r2.Vec) float32 {
+	ground := s.sample(p, false)
+	return float32(blockSide * s.sheet.spacing * max(s.stretch(ground, ground, 1)-s.usualSlowness, 0))
 }
 
 // seed starts a search over vertices from an end's gates.

@@ -5,7 +5,7 @@
 // region, and regions that connect form a component. A request is then answered in stages:
 //
 //  1. Each end is joined to the nodes around it, its gates. If the ends share no component, there is no route.
-//  2. A search over regions marks a corridor: the regions that lie on a nearly cheapest way.
+//  2. A search over regions marks a corridor: the blocks along every nearly cheapest way.
 //  3. A search over nodes finds the cheapest way within the corridor.
 //  4. Legs across country are straightened, moved clear of obstacles and rounded. Legs on roads are left as they are.
 //

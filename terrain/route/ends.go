@@ -83,15 +83,12 @@ func (s *search) findGates(e *end, reach float64) {
 		if e.arrives {
 			a, b = b, a
 		}
-		g := gate{node: n.node}
-		if road && s.alongRoad(a, b) {
-			g.passage = byRoad
-		}
-		g.cost = float32(s.weighLeg(a, waypoint{b, g.passage}))
-		e.gates = append(e.gates, g)
+		leg := waypoint{at: b}
 		if road {
+			leg = s.legTo(a, b)
 			roadsLeft--
 		}
+		e.gates = append(e.gates, gate{node: n.node, cost: float32(s.weighLeg(a, leg)), passage: leg.passage})
 	}
 }
 

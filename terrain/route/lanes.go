@@ -1,6 +1,7 @@
 package route
 
 import (
+	"cmp"
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
@@ -24,10 +25,13 @@ type mouth struct {
 // findLanes looks between every two avoided areas that come close.
 func (s *search) findLanes() {
 	s.lanes = s.lanes[:0]
-	widest := 2 * s.sheet.spacing
+	widest := 1.5 * s.sheet.spacing
 	for i, a := range s.avoided {
-		for _, b := range s.avoided[:i] {
-			if !overlap(grow(a.box, widest), b.box) {
+		around := grow(a.box, widest)
+		for _, b := range s.avoided[i+1:] {
+			if b.box.Min.X > around.Max.X {
+				break
+			} else if !overlap(around, b.box) {
 				continue
 			}
 			var buffer [8]mouth
@@ -40,6 +44,17 @@ func (s *search) findLanes() {
 			}
 		}
 	}
+	slices.SortStableFunc(s.lanes, func(a, b lane) int { return cmp.Compare(a.from, b.from) })
+}
+
+// lanesFrom returns the lanes that start at a node.
+func (s *search) lanesFrom(n int32) []lane {
+	first, _ := slices.BinarySearchFunc(s.lanes, n, func(l lane, n int32) int { return cmp.Compare(l.from, n) })
+	end := first
+	for end < len(s.lanes) && s.lanes[end].from == n {
+		end++
+	}
+	return s.lanes[first:end]
 }
 
 // appendMouths appends, up to the list's capacity, the gaps between the corners of one area and the sides of another.
@@ -88,15 +103,15 @@ func (s *search) nodeInView(p r2.Vec) int32 {
 func (s *search) appendOpenEdges(list []edge, n int32) []edge {
 	var buffer [16]edge
 	at := s.sheet.position(n)
+	var few [4]avoided
+	near := s.avoided.appendNear(few[:0], grow(r2.Box{Min: at, Max: at}, longestEdge*s.sheet.spacing))
 	for _, e := range s.sheet.edges(buffer[:0], n) {
-		if !s.entersAvoided(at, s.sheet.position(e.to)) {
+		if len(near) == 0 || !near.entered(at, s.sheet.position(e.to)) {
 			list = append(list, e)
 		}
 	}
-	for i := range s.lanes {
-		if s.lanes[i].from == n {
-			list = append(list, s.lanes[i].edge)
-		}
+	for _, l := range s.lanesFrom(n) {
+		list = append(list, l.edge)
 	}
 	return list
 }
@@ -104,8 +119,9 @@ func (s *search) appendOpenEdges(list []edge, n int32) []edge {
 // laneBetween returns the lane that a path from one node to the next must take, if it cannot go straight.
 func (s *search) laneBetween(from, to int32) *lane {
 	var best *lane
-	for i := range s.lanes {
-		if l := &s.lanes[i]; l.from == from && l.to == to && (best == nil || l.cost < best.cost) {
+	lanes := s.lanesFrom(from)
+	for i := range lanes {
+		if l := &lanes[i]; l.to == to && (best == nil || l.cost < best.cost) {
 			best = l
 		}
 	}

@@ -64,12 +64,12 @@ func (r Request) Effort() float64 {
 	if !(km < longestRoute) {
 		km = longestRoute
 	}
-	effort := 20 + 50*math.Pow(km, 1.4)
+	effort := 25 + 52*math.Pow(km, 1.4)
 	if r.Mode == Concealed && len(r.Threats) > 0 {
-		effort *= 2 + float64(min(len(r.Threats), mostThreats))
+		effort += (200 + 300*float64(min(len(r.Threats), mostThreats))) * min(km, 20)
 	}
 	if len(r.Avoid) > 0 {
-		effort += 150 + 200*min(km, 3) + 5*float64(len(r.Avoid))
+		effort += 100 + 170*min(km, 3) + 5*float64(len(r.Avoid))
 	}
 	return effort
 }

@@ -117,6 +117,17 @@ func TestByRoadKeepsToTheRoadsLine(t *testing.T) {
 	}
 }
 
+func TestShortMoveAlongARoadDoesNotDoubleBack(t *testing.T) {
+	ground := square(t, 1000, flat, road(terrain.Main, at(-900, 0), at(900, 0)))
+	p := route.NewPlanner(ground)
+	for x := 0.0; x < 60; x += 3 {
+		r := find(t, ground, p, route.Request{From: at(x, 1), To: at(x+10, 1), Mobility: terrain.Wheeled, Mode: route.ByRoad})
+		if math.Abs(r.Cost-10) > 0.01 || !r.OnRoad[0] {
+			t.Errorf("%v costs %.1f, want 10 m of road", r.Line, r.Cost)
+		}
+	}
+}
+
 func TestFastestTakesARoadThatPays(t *testing.T) {
 	ground := square(t, 3000, flat, road(terrain.Main, at(-2900, 300), at(2900, 300)))
 	r := find(t, ground, route.NewPlanner(ground), tracked(at(-2500, 0), at(2500, 0)))

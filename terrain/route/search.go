@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
+	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/opfor/opfor/terrain"
 	"github.com/opfor/opfor/terrain/geo"
@@ -23,9 +24,9 @@ type search struct {
 	atlas   *atlas
 	sheet   *sheet
 
-	avoided []avoided
+	avoided avoidedAreas
 	lanes   []lane
-	threats []threat
+	threats []r3.Vec // their eyes
 
 	start, goal end
 	nearby      []neighbour
@@ -68,11 +69,11 @@ func (s *search) travel(from, to r2.Vec) error {
 	if geo.Distance(from, to) <= shortRoute {
 		if err == nil {
 			s.straighten()
-			cost = s.weighPath()
+			cost = s.weighWay(s.path)
 		}
 		if s.free(from, to) {
-			if s.weigh(from, to) <= cost {
-				s.path, err = append(s.path[:0], waypoint{at: from}, waypoint{at: to}), nil
+			if straight := s.legTo(from, to); s.weighLeg(from, straight) <= cost {
+				s.path, err = append(s.path[:0], waypoint{at: from}, straight), nil
 			}
 		} else if s.thread(from, to, cost) {
 			err = nil
@@ -137,6 +138,14 @@ func (s *search) finish() Route {
 		route.Cost += s.legCost(points[i].at, w.at, onRoad)
 	}
 	return route
+}
+
+// legTo returns the waypoint that ends a straight leg, which counts as by road if it stays on one.
+func (s *search) legTo(from, to r2.Vec) waypoint {
+	if s.alongRoad(from, to) {
+		return waypoint{to, byRoad}
+	}
+	return waypoint{at: to}
 }
 
 // alongRoad reports whether a straight leg stays on a road.

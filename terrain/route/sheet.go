@@ -110,6 +110,10 @@ func (s *sheet) post(col, row int) int32 {
 	if col < 0 || row < 0 || col >= s.blockCols*blockSide || row >= s.blockRows*blockSide {
 		return none
 	}
+	return s.number(col, row)
+}
+
+func (s *sheet) number(col, row int) int32 {
 	return int32((row/blockSide*s.blockCols+col/blockSide)*blockPosts + row%blockSide*blockSide + col%blockSide)
 }
 

@@ -1,8 +1,6 @@
 package route
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/opfor/opfor/terrain/geo"
@@ -167,19 +165,10 @@ func (s *search) firstObstacle(a, b r2.Vec) r2.Vec {
 
 // round cuts the sharp corners across country, so that vehicles turn in two steps and lose less speed.
 func (s *search) round() {
-	const (
-		sharp      = 30 * geo.Degree
-		longestCut = 15 // metres along each leg
-	)
 	path, out := s.path, append(s.spare[:0], s.path[0])
 	for i := 1; i < len(path)-1; i++ {
-		a, corner, b := out[len(out)-1].at, path[i].at, path[i+1].at
-		in, onward := geo.Distance(a, corner), geo.Distance(corner, b)
-		cut := min(longestCut, in/2, onward/3)
-		if path[i].passage == acrossCountry && path[i+1].passage == acrossCountry && cut > clearance &&
-			r2.Dot(r2.Sub(corner, a), r2.Sub(b, corner)) < math.Cos(float64(sharp))*in*onward {
-			p, q := geo.Lerp(corner, a, cut/in), geo.Lerp(corner, b, cut/onward)
-			if s.free(p, q) && s.roomy(p, q) && s.free(a, p) && s.free(q, b) {
+		if path[i].passage == acrossCountry && path[i+1].passage == acrossCountry {
+			if p, q, ok := s.cutCorner(out[len(out)-1].at, path[i].at, path[i+1].at); ok {
 				out = append(out, waypoint{at: p}, waypoint{at: q})
 				continue
 			}
@@ -187,4 +176,27 @@ func (s *search) round() {
 		out = append(out, path[i])
 	}
 	s.path, s.spare = append(out, path[len(path)-1]), path
+}
+
+// cutCorner returns a point on each side of a corner to go straight between, if the corner needs it and has room.
+func (s *search) cutCorner(a, corner, b r2.Vec) (p, q r2.Vec, ok bool) {
+	const (
+		gentle   = 0.866 // the cosine of 30°
+		usualCut = 15    // metres along each leg
+	)
+	in, onward := geo.Distance(a, corner), geo.Distance(corner, b)
+	turn := r2.Dot(r2.Sub(corner, a), r2.Sub(b, corner)) / (in * onward)
+	cut := min(usualCut, in/2, onward/3)
+	if turn < 0 {
+		// A hairpin has gone out to a post to get round something, and can often turn much sooner.
+		cut = 0.8 * min(in, onward, s.sheet.spacing)
+	}
+	for ; turn < gentle && cut > clearance; cut *= 0.6 {
+		p, q = geo.Lerp(corner, a, cut/in), geo.Lerp(corner, b, cut/onward)
+		if s.free(p, q) && s.roomy(p, q) && s.free(a, p) && s.free(q, b) &&
+			(cut <= usualCut || s.weigh(p, q) <= s.weigh(p, corner)+s.weigh(corner, q)) {
+			return p, q, true
+		}
+	}
+	return p, q, false
 }

@@ -38,13 +38,10 @@ func survey(m mover, box r2.Box, spacing float64) *sheet {
 
 func (s *sheet) setStrides() {
 	// Counted from the second block of the second row, no neighbour has a negative column or row.
-	number := func(col, row int) int {
-		return (row/blockSide*s.blockCols+col/blockSide)*blockPosts + row%blockSide*blockSide + col%blockSide
-	}
 	for i := range blockPosts {
 		col, row := blockSide+i%blockSide, blockSide+i/blockSide
 		for d, step := range compass {
-			s.stride[i][d] = int32(number(col+step.x, row+step.y) - number(col, row))
+			s.stride[i][d] = s.number(col+step.x, row+step.y) - s.number(col, row)
 		}
 	}
 }

@@ -80,11 +80,6 @@ func (s *search) weighWay(way []waypoint) (cost float64) {
 	return cost
 }
 
-func (s *search) weighPath() float64 { return s.weighWay(s.path) }
-
-// threat is the eye of someone to hide from.
-type threat = r3.Vec
-
 // noteThreats keeps the threats nearest to the straight way, which bounds the sight lines that each node costs.
 func (s *search) noteThreats() {
 	s.threats = s.threats[:0]
@@ -94,13 +89,13 @@ func (s *search) noteThreats() {
 	for _, p := range s.request.Threats {
 		s.threats = append(s.threats, geo.Raised(p, s.terrain.Ground(p).Height+eyeHeight))
 	}
-	off := func(t threat) float64 {
+	off := func(t r3.Vec) float64 {
 		return geo.Distance(geo.Flat(t), geo.NearestOnSegment(s.request.From, s.request.To, geo.Flat(t)))
 	}
-	slices.SortStableFunc(s.threats, func(a, b threat) int { return cmp.Compare(off(a), off(b)) })
+	slices.SortStableFunc(s.threats, func(a, b r3.Vec) int { return cmp.Compare(off(a), off(b)) })
 	kept := s.threats[:0]
 	for _, t := range s.threats {
-		beside := func(k threat) bool { return geo.Distance(geo.Flat(k), geo.Flat(t)) < threatSpacing }
+		beside := func(k r3.Vec) bool { return geo.Distance(geo.Flat(k), geo.Flat(t)) < threatSpacing }
 		if len(kept) < mostThreats && !slices.ContainsFunc(kept, beside) {
 			kept = append(kept, t)
 		}
