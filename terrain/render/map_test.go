@@ -128,7 +128,7 @@ func TestOddViewsAreDrawn(t *testing.T) {
 	g := ground(t, plain, terrain.Feature{Kind: terrain.KindLake, Geometry: ring(-1000, -1000, 1000, 1000)})
 	for _, v := range []render.View{
 		{}, {Width: 10, Height: 10}, render.Fit(r2.Box{}, 1), render.Fit(r2.NewBox(0, 0, 1e6, 1), 300), render.Fit(r2.NewBox(3e6, 3e6, 4e6, 4e6), 50),
-		{Bounds: r2.NewBox(0, 0, 1, 1), Width: 600, Height: 600}, {Bounds: r2.NewBox(0, 0, 100, 1e7), Width: 600, Height: 20},
+		{Bounds: r2.NewBox(0, 0, 1, 1), Width: 200, Height: 200}, {Bounds: r2.NewBox(0, 0, 100, 1e7), Width: 200, Height: 20},
 	} {
 		if got := render.Map(g, v).Rect.Size(); got != image.Pt(v.Width, v.Height) {
 			t.Errorf("%+v gave %v", v, got)

@@ -94,13 +94,16 @@ func villageRequests(ground *terrain.Terrain, n int) []route.Request {
 }
 
 func TestCostIsWithinFivePerCentOfGonum(t *testing.T) {
+	slow(t)
 	for name, open := range map[string]func(testing.TB) *terrain.Terrain{
 		"Tujunga": tujunga, "Bayreuth": bayreuth, "generated": func(t testing.TB) *terrain.Terrain { return generated(t, 20e3) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			ground := open(t)
 			p := route.NewPlanner(ground)
-			for _, request := range slices.Concat(randomRequests(ground, terrain.Tracked, 1, 10e3, 10e3), randomRequests(ground, terrain.Tracked, 4, 2e3, 4e3)) {
+			compared := 0
+			for _, request := range slices.Concat(randomRequests(ground, terrain.Tracked, 1, 10e3, 10e3),
+				randomRequests(ground, terrain.Tracked, 3, 2e3, 4e3), randomRequests(ground, terrain.Foot, 2, 1e3, 3e3)) {
 				o := newOracle(ground, request.Mobility, request.From)
 				goal := o.gridNode(request.To)
 				request.To = o.position(goal)
@@ -108,11 +111,15 @@ func TestCostIsWithinFivePerCentOfGonum(t *testing.T) {
 				if math.IsInf(best, 1) {
 					continue
 				}
+				compared++
 				r := find(t, ground, p, request)
 				driven := marchedCost(ground, request.Mobility, r.Line)
 				if driven > 1.05*best || math.Abs(r.Cost/driven-1) > 0.05 {
 					t.Errorf("%+v: said to cost %.0f, driven for %.0f; gonum finds %.0f", request, r.Cost, driven, best)
 				}
+			}
+			if compared < 4 {
+				t.Errorf("gonum found only %d of the routes", compared)
 			}
 		})
 	}

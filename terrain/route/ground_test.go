@@ -2,6 +2,8 @@ package route_test
 
 import (
 	"math"
+	"runtime/debug"
+	"slices"
 	"testing"
 
 	"github.com/paulmach/orb"
@@ -72,6 +74,14 @@ func build(t testing.TB, source terrain.Source) *terrain.Terrain {
 		t.Fatal(err)
 	}
 	return ground
+}
+
+// slow skips a test that only checks figures, and that the race detector would stretch to most of a minute.
+func slow(t *testing.T) {
+	t.Helper()
+	if info, ok := debug.ReadBuildInfo(); testing.Short() || ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("runs without -race and -short")
+	}
 }
 
 // find returns a route that must exist, and holds it to what every route promises.
