@@ -3,10 +3,12 @@ package scenario
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/paulmach/orb"
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/opfor/opfor/cgf/problem"
 	"github.com/opfor/opfor/cgf/strict"
 	"github.com/opfor/opfor/terrain"
 	"github.com/opfor/opfor/terrain/format"
@@ -34,7 +36,11 @@ func (e *extent) add(p r2.Vec) {
 }
 
 // chooseOrigin returns the middle of the map: the centre of generated ground, or else of the scenario's positions.
-func chooseOrigin(d *Document) geo.LatLon {
+func (l *loader) chooseOrigin(d *Document) geo.LatLon {
+	covered := func(p geo.LatLon) bool {
+		_, _, err := format.Load(format.Request{Elevation: l.paths(d.Terrain.Elevation), Origin: p, Bounds: r2.NewBox(-100, -100, 100, 100)})
+		return err == nil
+	}
 	var positions []geo.LatLon
 	gather := func(texts ...strict.Text) {
 		for _, text := range texts {
@@ -58,7 +64,7 @@ func chooseOrigin(d *Document) geo.LatLon {
 		}
 	}
 	if gather(d.Terrain.Area...); len(positions) > 0 {
-		return middle(positions)
+		return middle(positions, covered)
 	}
 	for _, graphic := range d.Graphics {
 		gather(graphic.Point)
@@ -75,24 +81,36 @@ func chooseOrigin(d *Document) geo.LatLon {
 	for _, side := range d.Sides {
 		walk(side.Units)
 	}
-	return middle(positions)
+	return middle(positions, covered)
 }
 
-// middle returns the centre of the box round some positions, leaving out any that are mistyped onto another continent.
-func middle(positions []geo.LatLon) geo.LatLon {
+// middle returns the centre of the box round some positions, leaving out any that are mistyped onto another continent. Where it
+// is not plain which those are, covered tells whether there is elevation data at one.
+func middle(positions []geo.LatLon, covered func(geo.LatLon) bool) geo.LatLon {
 	if len(positions) == 0 {
 		return geo.LatLon{}
 	}
-	slices.SortFunc(positions, func(a, b geo.LatLon) int { return cmp.Or(cmp.Compare(a.Lat, b.Lat), cmp.Compare(a.Lon, b.Lon)) })
-	typical := positions[len(positions)/2]
+	sorted := slices.SortedFunc(slices.Values(positions), func(a, b geo.LatLon) int { return cmp.Compare(a.Lat, b.Lat) })
+	typical := sorted[len(sorted)/2]
+	remote := func(p geo.LatLon) bool { return separation(p, typical) > 2*farthest }
+	if i := slices.IndexFunc(positions, remote); i >= 0 && !covered(typical) && covered(positions[i]) {
+		typical = positions[i]
+	}
 	chart := geo.NewMap(typical)
 	var all extent
 	for _, p := range positions {
-		if separation(p, typical) <= 2*farthest {
+		if !remote(p) {
 			all.add(chart.Project(p))
 		}
 	}
 	return chart.Unproject(all.box.Center())
+}
+
+func (l *loader) paths(names []strict.Text) (paths []string) {
+	for _, name := range names {
+		paths = append(paths, onDisk(l.Folder, name.Value))
+	}
+	return paths
 }
 
 // planGround checks the terrain's entry. It returns what loads the ground, or nil if the entry is too wrong to try.
@@ -102,9 +120,10 @@ func (l *loader) planGround(e *TerrainEntry) func() *terrain.Terrain {
 	if line > 0 && given(e.Origin, "elevation", "generate") != 1 {
 		l.reportf(line, "terrain: give either elevation files or generate")
 	}
-	request := format.Request{Origin: l.places.chart.Origin(), Bounds: l.playArea(e)}
-	for _, name := range e.Elevation {
-		request.Elevation = append(request.Elevation, onDisk(l.Folder, name.Value))
+	request := format.Request{Elevation: l.paths(e.Elevation), Origin: l.places.chart.Origin(), Bounds: l.playArea(e)}
+	var files []strict.Text // each path, with its line
+	for i, path := range request.Elevation {
+		files = append(files, strict.Text{Value: path, Line: e.Elevation[i].Line})
 	}
 	var options *generate.Options
 	if e.Generate != nil {
@@ -123,6 +142,7 @@ func (l *loader) planGround(e *TerrainEntry) func() *terrain.Terrain {
 			l.reportf(f.Line(), "%s: a file of features takes only a kind", f.File)
 		} else {
 			request.Features = append(request.Features, format.Layer{Path: onDisk(l.Folder, f.File), Kind: f.Kind})
+			files = append(files, strict.Text{Value: onDisk(l.Folder, f.File), Line: f.Line()})
 		}
 	}
 	if !sound {
@@ -135,8 +155,28 @@ func (l *loader) planGround(e *TerrainEntry) func() *terrain.Terrain {
 			source.Features = append(source.Features, drawn...)
 			ground, err = terrain.New(source)
 		}
-		l.problems.Include(err, l.file, line)
+		l.blame(err, files, line)
 		return ground
+	}
+}
+
+// blame reports what is wrong with the terrain. An error about a file starts with its path, and goes at the line that names it.
+func (l *loader) blame(err error, files []strict.Text, line int) {
+	var faults problem.List
+	faults.Include(err, l.file, line)
+	for _, fault := range faults {
+		longest := 0
+		for _, file := range files {
+			if strings.HasPrefix(fault.Message, file.Value) && len(file.Value) > longest {
+				fault.Line, longest = file.Line, len(file.Value)
+			}
+		}
+		l.problems = append(l.problems, fault)
+	}
+	if err != nil && strings.Contains(err.Error(), "no elevation data around") {
+		if i := slices.IndexFunc(l.drafts, func(d draft) bool { return d.atLine > 0 }); i >= 0 {
+			l.reportf(l.drafts[i].atLine, "%s: it is off the elevation data, as is the whole play area", l.Units[i].Name)
+		}
 	}
 }
 

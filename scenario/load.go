@@ -148,7 +148,7 @@ func (l *loader) build(d *Document) {
 	if l.Terrain != nil {
 		l.places = &gazetteer{chart: l.Terrain.Map()}
 	} else {
-		l.places = &gazetteer{chart: geo.NewMap(chooseOrigin(d))}
+		l.places = &gazetteer{chart: geo.NewMap(l.chooseOrigin(d))}
 	}
 	l.readClock(d)
 	l.Weather = l.weather(&d.Weather).Applied(l.Weather)

@@ -57,9 +57,9 @@ type Objective struct {
 
 // Description says in plain words what the side has to do.
 func (o *Objective) Description() string {
-	text, deadline := "bring about that ", " by "
+	text, deadline := "achieve: ", ", by "
 	if o.Prevent {
-		text, deadline = "prevent that ", " before "
+		text, deadline = "prevent: ", ", until "
 	}
 	if text += o.Condition.String(); o.By > 0 {
 		text += deadline + clock(o.By)

@@ -33,7 +33,11 @@ func (o *Outcome) settle(met bool, why string) {
 
 // lapse settles an objective whose condition has not held in time.
 func (o *Outcome) lapse(objective *scenario.Objective) {
-	o.settle(objective.Prevent, "it did not happen in time that "+objective.Condition.String())
+	if objective.Prevent {
+		o.settle(true, fmt.Sprintf("prevented (%v)", objective.Condition))
+	} else {
+		o.settle(false, fmt.Sprintf("not achieved in time (%v)", objective.Condition))
+	}
 }
 
 func (u *Umpire) announce(i int, outcome Outcome) cgf.Event {
