@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/opfor/opfor/cgf"
+	"github.com/opfor/opfor/cgf/problem"
 	"github.com/opfor/opfor/scenario/recording"
 )
 
@@ -142,3 +145,53 @@ func (c *cast) weaponName(e *cgf.Event) string {
 }
 
 func (c *cast) clock(tick cgf.Tick) string { return recording.Clock(c.file.Time(tick)) }
+
+func (c *cast) seconds(tick cgf.Tick) float64 {
+	return float64(c.file.Time(tick)) / float64(time.Second)
+}
+
+func (c *cast) findUnit(name string) (*cgf.UnitInfo, error) {
+	// Names as typed come first; then letter case, spaces and punctuation make no difference.
+	for _, fold := range []func(string) string{strings.TrimSpace, problem.Fold} {
+		var found []cgf.UnitID
+		want := fold(name)
+		for _, u := range c.Roster.Units {
+			if fold(u.Name) == want || fold(c.unitName(u.ID)) == want || strings.Contains(name, "/") && c.hasPath(&u, want, fold) {
+				found = append(found, u.ID)
+			}
+		}
+		for _, m := range c.order {
+			if len(found) == 0 && want != "" && (fold(m.Name) == want || fold(m.Marking) == want) {
+				if c.unit(m.Unit) == nil {
+					return nil, fmt.Errorf("%q came from another simulator and is in no unit, so its reasons are not recorded", name)
+				}
+				found = append(found, m.Unit)
+			}
+		}
+		if len(found) == 1 {
+			return c.unit(found[0]), nil
+		}
+		if len(found) > 1 {
+			return nil, fmt.Errorf("%q could be any of %d units; name one, such as %q or %q", name, len(found), c.unitName(found[0]), c.unitName(found[1]))
+		}
+	}
+	names := c.unitNames[1:]
+	hint := problem.Suggest(name, names)
+	if hint == "" && len(names) > 0 {
+		const listed = 12
+		if hint = "; the units are " + strings.Join(names[:min(len(names), listed)], ", "); len(names) > listed {
+			hint += " and " + number(len(names)-listed) + " more"
+		}
+	}
+	return nil, fmt.Errorf("no unit %q%s", name, hint)
+}
+
+// hasPath reports whether a unit is meant by its name after those of its superiors or its side.
+func (c *cast) hasPath(u *cgf.UnitInfo, want string, fold func(string) string) bool {
+	for full := ""; u != nil; u = c.unit(u.Parent) {
+		if full = strings.TrimSuffix(u.Name+"/"+full, "/"); fold(full) == want || fold(c.sideName(int(u.Side))+"/"+full) == want {
+			return true
+		}
+	}
+	return false
+}

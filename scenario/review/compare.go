@@ -44,7 +44,7 @@ func compare(debriefs []*debrief, sections []section) *comparison {
 		outcome.set(text("Began"), i, text(s.Began))
 		outcome.set(text("Result"), i, cell{Text: s.Result, Detail: s.Reason})
 		outcome.set(text("Length"), i, period(d.end))
-		for _, o := range d.objectiveList() {
+		for _, o := range d.file.Objectives {
 			verdict, at := d.verdict(o.Name)
 			if verdict.Detail = ""; at != never {
 				verdict.Text += " at " + period(at).Text

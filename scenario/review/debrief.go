@@ -33,8 +33,8 @@ type debrief struct {
 	friendly   sampled[cgf.Event] // hits on the shooter's own side
 	shots      sampled[cgf.Event]
 	entries    [topics]sampled[entry]
-	objectives []cgf.Event
-	ended      *cgf.Event
+	objectives map[string]*ruling // by name
+	ended      *ruling
 
 	crews    []*crew
 	trainees bool          // the crews are people
@@ -66,6 +66,12 @@ type account struct {
 type reading struct {
 	time  time.Duration
 	alive int
+}
+
+// ruling is the last word on an objective, or on the exercise.
+type ruling struct {
+	cgf.Event
+	order int
 }
 
 type load struct {
@@ -116,7 +122,7 @@ func (s *sampled[T]) offer(limit int, item func() T) {
 
 // newDebrief reads an attempt through. Without the ground, it judges no sight lines.
 func newDebrief(ctx context.Context, a *recording.Attempt, ground *terrain.Terrain) (*debrief, error) {
-	d := &debrief{cast: newCast(a), end: a.Recording().Time(a.End), ammunition: map[load]*record{}}
+	d := &debrief{cast: newCast(a), end: a.Recording().Time(a.End), ammunition: map[load]*record{}, objectives: map[string]*ruling{}}
 	d.records = slices.Repeat([]record{{firstShot: never, damaged: never}}, len(d.order))
 	d.accounts = slices.Repeat([]account{{firstContact: never, firstShot: never, firstLoss: never}}, len(d.sides))
 	order := 0
@@ -183,10 +189,12 @@ func (d *debrief) tally(e *cgf.Event, order int) {
 		d.record(d.member(e.Target)).damage = cgf.Intact
 		note(loss, described)
 	case cgf.Objective:
-		d.objectives = append(d.objectives, *e)
+		d.overrule(d.objectives[e.Text])
+		d.objectives[e.Text] = &ruling{*e, order}
 		note(milestone, described)
 	case cgf.Ended:
-		d.ended = new(*e)
+		d.overrule(d.ended)
+		d.ended = &ruling{*e, order}
 		note(milestone, described)
 	case cgf.Triggered, cgf.Bookmark:
 		note(milestone, described)
@@ -198,6 +206,13 @@ func (d *debrief) tally(e *cgf.Event, order int) {
 		note(loss, described)
 	case cgf.Transition, cgf.Failed, cgf.LowSupplies, cgf.Shelled, cgf.AirAttack, cgf.Log:
 		note(conduct, described)
+	}
+}
+
+// overrule takes an earlier ruling off the timeline. A run that is stopped is judged as it stands, and again if it is resumed.
+func (d *debrief) overrule(old *ruling) {
+	if s := &d.entries[milestone]; old != nil {
+		s.items, s.total = slices.DeleteFunc(s.items, func(e entry) bool { return e.order == old.order }), s.total-1
 	}
 }
 

@@ -3,7 +3,9 @@ package review
 import (
 	"fmt"
 	"maps"
+	"math"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,91 +14,9 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/opfor/opfor/cgf"
-	"github.com/opfor/opfor/cgf/problem"
 	"github.com/opfor/opfor/scenario/recording"
 	"github.com/opfor/opfor/terrain/geo"
 )
-
-// Explanation is why a unit was doing what it was at one time. Times are in seconds from the start.
-type Explanation struct {
-	Unit     string  `json:"unit"`
-	Side     string  `json:"side"`
-	Attempt  int     `json:"attempt"`
-	Seconds  float64 `json:"seconds"`
-	External bool    `json:"external"` // simulated elsewhere, so its reasons are not known
-
-	Start    int     `json:"start"`   // entities, its subordinates' included
-	Present  int     `json:"present"` // on the map, wrecks included
-	Alive    int     `json:"alive"`
-	Damaged  int     `json:"damaged"`
-	Position string  `json:"position,omitempty"` // MGRS
-	Speed    float64 `json:"speed"`              // metres a second
-
-	State    *Step  `json:"state"`             // its own, or else that of the nearest commander that has one
-	Earlier  []Step `json:"earlier,omitempty"` // the few states before, latest first
-	Decision *Step  `json:"decision,omitempty"`
-	Order    *Step  `json:"order"`
-	Outcome  *Step  `json:"outcome,omitempty"` // of that order: done or failed
-	Notes    []Step `json:"notes,omitempty"`   // the latest of anything else that bears on it
-
-	Contacts []Known `json:"contacts"`
-	Unheard  int     `json:"unheard"` // enemies that only the rest of its side knew of
-	Fire     []Fire  `json:"fire"`    // for the unit and each subordinate that has entities
-
-	Sentences []string `json:"sentences"` // all of it in plain words; those that begin with spaces belong to the one before
-}
-
-// Step is something that happened to a unit, or that it did.
-type Step struct {
-	Kind    string  `json:"kind"`
-	Unit    string  `json:"unit"`
-	Seconds float64 `json:"seconds"`
-	Text    string  `json:"text,omitempty"`
-	Reason  string  `json:"reason,omitempty"`
-	Source  string  `json:"source,omitempty"` // FILE:LINE
-	Line    string  `json:"line,omitempty"`   // what that line says
-
-	event cgf.Event
-}
-
-// Known is an enemy that the unit knew of, as of when it last learned more about what it was.
-type Known struct {
-	Enemy      string  `json:"enemy"` // the truth, which the unit may not have known
-	Level      string  `json:"level"`
-	As         string  `json:"as,omitempty"` // its role once recognised, and its type once identified
-	Since      float64 `json:"since"`
-	Learned    float64 `json:"learned"`
-	Position   string  `json:"position"` // MGRS, as believed
-	SeenBy     string  `json:"seen_by,omitempty"`
-	ReportedBy string  `json:"reported_by,omitempty"`
-
-	at r2.Vec
-}
-
-// Fire is whether a unit was firing, and why.
-type Fire struct {
-	Unit   string  `json:"unit"`
-	Firing bool    `json:"firing"`
-	Since  float64 `json:"since"`
-	Reason string  `json:"reason"`
-	Shots  int     `json:"shots"`
-	Hits   int     `json:"hits"`
-	Last   *Shot   `json:"last_shot,omitempty"`
-
-	alive, present int
-}
-
-// Shot is a round fired.
-type Shot struct {
-	Seconds float64 `json:"seconds"`
-	Shooter string  `json:"shooter"`
-	Weapon  string  `json:"weapon"`
-	Target  string  `json:"target,omitempty"`
-	Range   float64 `json:"range"` // metres
-	Reason  string  `json:"reason,omitempty"`
-
-	event cgf.Event
-}
 
 // How much of the past an explanation keeps.
 const (
@@ -108,16 +28,17 @@ const (
 type inquiry struct {
 	*cast
 	Explanation
-	unit   *cgf.UnitInfo
-	tick   cgf.Tick
-	center r2.Vec
-	fire   map[cgf.UnitID]*Fire
+	unit     *cgf.UnitInfo
+	tick     cgf.Tick
+	center   r2.Vec
+	reloaded cgf.Tick // when a script first was
+	fire     map[cgf.UnitID]*Fire
 }
 
 // Explain says why a unit was doing what it was at a time. It is named as in the scenario, with its superiors or side before it if
 // need be ("A Coy/1 Plt"), or by the name or marking of one of its entities.
 func Explain(a *recording.Attempt, name string, at time.Duration) (*Explanation, error) {
-	q := &inquiry{cast: newCast(a), fire: map[cgf.UnitID]*Fire{}}
+	q := &inquiry{cast: newCast(a), fire: map[cgf.UnitID]*Fire{}, reloaded: math.MaxUint32}
 	if end := q.file.Time(a.End); at > end {
 		return nil, fmt.Errorf("%s ends at %s, before %s", q.file.Path, recording.Clock(end), recording.Clock(at))
 	}
@@ -140,56 +61,6 @@ func Explain(a *recording.Attempt, name string, at time.Duration) (*Explanation,
 	return &q.Explanation, nil
 }
 
-func (c *cast) findUnit(name string) (*cgf.UnitInfo, error) {
-	// Names as typed come first; then letter case, spaces and punctuation make no difference.
-	for _, fold := range []func(string) string{strings.TrimSpace, problem.Fold} {
-		var found []cgf.UnitID
-		want := fold(name)
-		for _, u := range c.Roster.Units {
-			if fold(u.Name) == want || fold(c.unitName(u.ID)) == want || strings.Contains(name, "/") && c.hasPath(&u, want, fold) {
-				found = append(found, u.ID)
-			}
-		}
-		for _, m := range c.order {
-			if len(found) == 0 && want != "" && (fold(m.Name) == want || fold(m.Marking) == want) {
-				if c.unit(m.Unit) == nil {
-					return nil, fmt.Errorf("%q came from another simulator and is in no unit, so its reasons are not recorded", name)
-				}
-				found = append(found, m.Unit)
-			}
-		}
-		if len(found) == 1 {
-			return c.unit(found[0]), nil
-		}
-		if len(found) > 1 {
-			return nil, fmt.Errorf("%q could be any of %d units; name one, such as %q or %q", name, len(found), c.unitName(found[0]), c.unitName(found[1]))
-		}
-	}
-	names := c.unitNames[1:]
-	hint := problem.Suggest(name, names)
-	if hint == "" && len(names) > 0 {
-		const listed = 12
-		if hint = "; the units are " + strings.Join(names[:min(len(names), listed)], ", "); len(names) > listed {
-			hint += " and " + number(len(names)-listed) + " more"
-		}
-	}
-	return nil, fmt.Errorf("no unit %q%s", name, hint)
-}
-
-// hasPath reports whether a unit is meant by its name after those of its superiors or its side.
-func (c *cast) hasPath(u *cgf.UnitInfo, want string, fold func(string) string) bool {
-	for full := ""; u != nil; u = c.unit(u.Parent) {
-		if full = strings.TrimSuffix(u.Name+"/"+full, "/"); fold(full) == want || fold(c.sideName(int(u.Side))+"/"+full) == want {
-			return true
-		}
-	}
-	return false
-}
-
-func (c *cast) seconds(tick cgf.Tick) float64 {
-	return float64(c.file.Time(tick)) / float64(time.Second)
-}
-
 // recall goes through the events so far. It returns the latest damage of entities, which frames show only at their next sample.
 func (q *inquiry) recall() map[cgf.EntityID]cgf.Damage {
 	damage := map[cgf.EntityID]cgf.Damage{}
@@ -198,6 +69,9 @@ func (q *inquiry) recall() map[cgf.EntityID]cgf.Damage {
 		own := e.Unit == q.unit.ID
 		if e.Kind == cgf.Transition && q.within(q.unit.ID, e.Unit) {
 			states[e.Unit] = keepLatest(states[e.Unit], q.step(e), earlierStates+1)
+		}
+		if e.Kind == cgf.Intervention && strings.HasPrefix(e.Text, "reloaded") {
+			q.reloaded = min(q.reloaded, e.Tick)
 		}
 		if !q.within(e.Unit, q.unit.ID) {
 			continue
@@ -232,7 +106,7 @@ func (q *inquiry) recall() map[cgf.EntityID]cgf.Damage {
 	}
 	for _, s := range []*Step{q.State, q.Decision, q.Order} {
 		if s != nil {
-			s.Line = q.quote(s.Source)
+			s.Line = q.quote(s)
 		}
 	}
 	for i := range q.Notes {
@@ -274,32 +148,31 @@ func (q *inquiry) noteFire(e *cgf.Event) {
 	case e.Kind == cgf.Fired:
 		metres, _ := recording.Range(e)
 		f.Shots++
-		f.Last = &Shot{q.seconds(e.Tick), q.member(e.Entity).Name, q.weaponName(e), q.member(e.Target).Name, float64(int(metres + 0.5)), e.Reason, *e}
+		f.Last = &Shot{q.seconds(e.Tick), q.member(e.Entity).Name, q.weaponName(e), q.member(e.Target).Name, math.Round(metres), e.Reason, *e}
 	case e.Result == cgf.Hit:
 		f.Hits++
 	}
 }
 
-// quote returns the line that FILE:LINE names, if the recording has just one such file and no script was reloaded.
-func (q *inquiry) quote(source string) string {
-	colon := strings.LastIndexByte(source, ':')
-	line, err := strconv.Atoi(source[colon+1:])
-	if colon < 0 || err != nil {
+// quote returns the line that a step's source names. The recording's texts are those of time zero, so after a reload it cannot tell.
+func (q *inquiry) quote(s *Step) string {
+	colon := strings.LastIndexByte(s.Source, ':')
+	line, err := strconv.Atoi(s.Source[colon+1:])
+	if colon < 0 || err != nil || s.event.Tick >= q.reloaded {
 		return ""
 	}
-	text, ok := q.file.Texts[source[:colon]]
-	if !ok {
-		for name, candidate := range q.file.Texts {
-			if path.Base(name) == path.Base(source[:colon]) {
-				if text != "" {
-					return ""
-				}
-				text = candidate
-			}
+	// A text's name follows its section of the bundle, as in "library:ambush" or "file:scripts/raid.lua".
+	file := path.Base(filepath.ToSlash(s.Source[:colon]))
+	var matches []string
+	for key, text := range q.file.Texts {
+		if name := path.Base(key[strings.IndexByte(key, ':')+1:]); name == file || name+".lua" == file {
+			matches = append(matches, text)
 		}
 	}
-	if lines := strings.Split(text, "\n"); line >= 1 && line <= len(lines) {
-		return strings.TrimSpace(lines[line-1])
+	if len(matches) == 1 {
+		if lines := strings.Split(matches[0], "\n"); line >= 1 && line <= len(lines) {
+			return strings.TrimSpace(lines[line-1])
+		}
 	}
 	return ""
 }
@@ -335,7 +208,7 @@ func (q *inquiry) muster(frame *cgf.Frame, damage map[cgf.EntityID]cgf.Damage) {
 	}
 	if q.Present > 0 {
 		if q.center = r2.Scale(1/float64(q.Present), all); q.Alive > 0 {
-			q.center, q.Speed = r2.Scale(1/float64(q.Alive), living), float64(int(q.Speed/float64(q.Alive)*10+0.5))/10
+			q.center, q.Speed = r2.Scale(1/float64(q.Alive), living), math.Round(q.Speed/float64(q.Alive)*10)/10
 		}
 		q.Position = grid(q.file.Map, q.center)
 	}
