@@ -20,7 +20,7 @@ import (
 // The staged skirmish lasts a minute, on a plain 400 m high, around 50°N 11.5°E.
 //
 // A21, a trainee, drives north at 10 m/s from 1 km west of a wall that runs 100 m either side of the origin, and crosses PL AMBER
-// at 0:15. From 0:20 the wall no longer hides it from the tank Red/1, 1 km to the east. Red/1 destroys it at 0:41, 2,040 m off.
+// at 0:15. Then the wall no longer hides it from three tanks 1 to 1.5 km to the east. Red/1 destroys it at 0:41, 2,040 m off.
 // A22, far to the west, destroys Red/2 at 0:50, and A21 had hit A22 by mistake at 0:30.
 const (
 	redCompany, redPlatoon, bluePlatoon, scouts cgf.UnitID   = 1, 2, 3, 4

@@ -47,9 +47,9 @@ func TestReport(t *testing.T) {
 	gun := t72.Weapons[0].Weapon.Name
 
 	t.Run("gives each trainee's sight, fire, exposure and lines", func(t *testing.T) {
-		// The wall's end is known to a few metres, so the line opens at 0:20 or so, and stays open until the kill at 0:41.
+		// Lines past the wall's corner open to Red/2 at 17.5 s, but it is out of range, and to the scout at 18.1 s, until the kill.
 		crews := reading(page, "attempt-1-crews")
-		want := `A21 M1A2\|0:2[0-2] Red/1\|0:29\|0:0[7-9]\|1\|0\|0\|1\|0:(19|20|21)\|PL AMBER 0:15\|destroyed at 0:41\|\n` +
+		want := `A21 M1A2\|0:18 Red/2\|0:29\|0:11\|1\|0\|0\|1\|0:22\|PL AMBER 0:15\|destroyed at 0:41\|\n` +
 			`A22 M1A2\|–\|0:49\|–\|1\|1\|1\|1\|0:00\|–\|intact\|\n`
 		if !regexp.MustCompile(want).MatchString(crews) || strings.Contains(crews, "T-72B") {
 			t.Errorf("the crews are:\n%s", crews)
