@@ -9,18 +9,9 @@ import (
 	"github.com/opfor/opfor/cgf/quantity"
 )
 
-// Clock writes a simulated time as people read it: 12:05, or 1:12:05.
-func Clock(t time.Duration) string {
-	seconds := int(t / time.Second)
-	if seconds >= 3600 {
-		return fmt.Sprintf("%d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)
-	}
-	return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
-}
-
 var clockFace = regexp.MustCompile(`^\s*(?:(\d+):)?(\d+):([0-5]\d(?:\.\d+)?)\s*$`)
 
-// ParseTime reads a simulated time: a duration such as "12m 5s", what Clock writes, or a bare 0.
+// ParseTime reads a simulated time: a duration such as "12m 5s", a clock's 12:05, or a bare 0.
 func ParseTime(text string) (time.Duration, error) {
 	if text == "0" {
 		return 0, nil
