@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image/color"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/opfor/opfor/cgf/quantity"
+	"github.com/opfor/opfor/scenario"
 	"github.com/opfor/opfor/terrain"
 	"github.com/opfor/opfor/terrain/format"
 	"github.com/opfor/opfor/terrain/format/overlay"
@@ -45,6 +47,7 @@ type inquiry struct {
 	json   bool
 	output string // an overlay's file
 	pixels int
+	played *terrain.Terrain // a scenario's, once it is loaded
 }
 
 // newInquiry completes a command. Its answer is called once the shared flags have been checked.
@@ -79,17 +82,28 @@ func (q *inquiry) checkOutput() error {
 	if q.pixels < fewest || q.pixels > most {
 		return fmt.Errorf("--pixels %d: give %d to %d", q.pixels, fewest, most)
 	}
-	if existing, err := os.Stat(q.output); err == nil {
-		for _, path := range slices.Concat(q.paths, q.layers) {
-			_, file, _ := strings.Cut(path, "=")
-			for _, name := range []string{path, file} {
-				if input, err := os.Stat(name); err == nil && os.SameFile(input, existing) {
-					return fmt.Errorf("%s is one of the terrain's files; write to another", q.output)
-				}
-			}
-		}
+	if q.reads(q.output) {
+		return fmt.Errorf("%s is one of the terrain's files; write to another", q.output)
 	}
 	return overlay.CheckName(q.output)
+}
+
+// reads reports whether a file exists and is one of the terrain's, by itself or within a folder.
+func (q *inquiry) reads(file string) bool {
+	if _, err := os.Stat(file); err != nil || strings.EqualFold(filepath.Ext(file), ".png") {
+		return false
+	}
+	inputs := slices.Clone(q.paths)
+	for _, layer := range q.layers {
+		_, path, _ := strings.Cut(layer, "=")
+		inputs = append(inputs, path)
+	}
+	file, _ = filepath.Abs(file)
+	return slices.ContainsFunc(inputs, func(input string) bool {
+		input, _ = filepath.Abs(input)
+		within, err := filepath.Rel(input, file)
+		return err == nil && filepath.IsLocal(within)
+	})
 }
 
 // lengthFlag is a flag for metres, which are typed with their unit.
@@ -109,6 +123,9 @@ func (q *inquiry) positionFlag(text *string, name, usage string) {
 
 // load returns the ground within a margin, in metres, of some positions, or all of it for none, and the positions.
 func (q *inquiry) load(margin float64, texts ...string) (terrain.Source, []geo.LatLon, error) {
+	if slices.ContainsFunc(q.paths, isScenario) {
+		return q.loadScenario(texts)
+	}
 	request := format.Sort(q.paths)
 	for _, layer := range q.layers {
 		name, path, found := strings.Cut(layer, "=")
@@ -134,9 +151,42 @@ func (q *inquiry) load(margin float64, texts ...string) (terrain.Source, []geo.L
 	return source, positions, err
 }
 
+func isScenario(path string) bool {
+	return slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// loadScenario is load for a scenario's ground as played. The name of a line or an area stands for its middle.
+func (q *inquiry) loadScenario(texts []string) (terrain.Source, []geo.LatLon, error) {
+	if len(q.paths)+len(q.layers) > 1 {
+		return terrain.Source{}, nil, usagef("give a scenario by itself: it names its own terrain")
+	}
+	s, err := scenario.Load(q.paths[0])
+	if err != nil {
+		return terrain.Source{}, nil, err
+	}
+	q.played = s.Terrain
+	q.note(s.Notes)
+	positions, err := parsePositions(texts, func(text string) (geo.LatLon, error) {
+		place, err := s.Place(text)
+		if err != nil {
+			return geo.LatLon{}, err
+		}
+		return s.Terrain.Map().Unproject(geo.Area(place.Points).Center()), nil
+	})
+	return s.Terrain.Source(), positions, err
+}
+
+// build returns the ground that load found.
+func (q *inquiry) build(source terrain.Source) (*terrain.Terrain, error) {
+	if q.played != nil {
+		return q.played, nil
+	}
+	return terrain.New(source)
+}
+
 func (q *inquiry) note(notes []string) {
 	for _, note := range notes {
-		fmt.Fprintln(q.cmd.ErrOrStderr(), note)
+		fmt.Fprintln(q.cmd.ErrOrStderr(), "note:", note)
 	}
 }
 
@@ -157,12 +207,15 @@ func (q *inquiry) open(margin float64, texts ...string) (*terrain.Terrain, geo.L
 	if err != nil {
 		return nil, nil, err
 	}
-	t, err := terrain.New(source)
+	t, err := q.build(source)
 	if err != nil {
 		return nil, nil, err
 	}
 	points := onMap(t.Map(), positions)
 	for i, p := range points {
+		if !t.Bounds().Contains(p) {
+			return nil, nil, fmt.Errorf("%s is outside the scenario's play area", texts[i])
+		}
 		if !t.Covers(p) {
 			return nil, nil, fmt.Errorf("there is no elevation data at %s; 'opfor terrain info' shows what the files cover", texts[i])
 		}

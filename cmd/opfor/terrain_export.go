@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,6 +22,9 @@ func newTerrainExportCommand() *cobra.Command {
 		Example: "  opfor terrain export ridge.yaml -o ridge-ground",
 	}
 	newInquiry(cmd, func(q *inquiry) error {
+		if part.at != "" && slices.ContainsFunc(q.paths, isScenario) {
+			return usagef("--at is for files: a scenario's ground is exported whole")
+		}
 		source, _, err := part.load(q)
 		if err != nil {
 			return err

@@ -27,7 +27,7 @@ func newTerrainInfoCommand() *cobra.Command {
 			return err
 		}
 		if q.output != "" {
-			t, err := terrain.New(source)
+			t, err := q.build(source)
 			if err != nil {
 				return err
 			}
