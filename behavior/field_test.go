@@ -53,7 +53,8 @@ type force struct {
 
 func tanks(name string, x, y float64) force { return force{name: name, kind: "T-72B", x: x, y: y} }
 
-func (f force) under(parent cgf.UnitID) force { f.parent = parent; return f }
+// subordinate puts it under the first unit.
+func (f force) subordinate() force { f.parent = 1; return f }
 
 // target is an enemy that never fires and never dies.
 func target(x, y float64) force {

@@ -71,7 +71,7 @@ func TestPlatoonAttacksByItself(t *testing.T) {
 }
 
 func TestCompanyAttacksWithFireAndManoeuvre(t *testing.T) {
-	f := deploy(t, plain(), force{name: "Coy"}, tanks("1", -300, 0).under(1), tanks("2", 0, 0).under(1), tanks("3", 300, 0).under(1))
+	f := deploy(t, plain(), force{name: "Coy"}, tanks("1", -300, 0).subordinate(), tanks("2", 0, 0).subordinate(), tanks("3", 300, 0).subordinate())
 	f.assign(1, "attack", "{objective: 0 4000, flank: right}").run(7 * time.Minute)
 	if x := f.world.View(3).Position().X; x < 300 {
 		t.Errorf("the assault is at x = %.0f, not out on the right", x)

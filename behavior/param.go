@@ -160,9 +160,10 @@ func mismatch(want Type, got Value) error {
 }
 
 func withArticle(t Type) string {
-	if t == TextType {
+	switch t {
+	case TextType:
 		return "text"
-	} else if t == AreaType || t == AngleType {
+	case AreaType, AngleType:
 		return "an " + t.String()
 	}
 	return "a " + t.String()

@@ -130,7 +130,7 @@ func TestRuleTablesRecordTheWinner(t *testing.T) {
 }
 
 func company(t *testing.T, commander string) *field {
-	return deploy(t, plain(), force{name: "Coy"}, tanks("1", 0, 0).under(1), tanks("2", 500, 0).under(1), target(0, 7500)).
+	return deploy(t, plain(), force{name: "Coy"}, tanks("1", 0, 0).subordinate(), tanks("2", 500, 0).subordinate(), target(0, 7500)).
 		load("c.lua", commander).
 		load("sub.lua", `return doctrine { params = { wait = param.duration "x" }, initial = "a", states = {
   a = { enter = function(unit) unit:wait(unit.params.wait) end,
@@ -370,7 +370,7 @@ func TestUnitsWithNoCommanderSignalThoseThatListen(t *testing.T) {
 }
 
 func TestSignalStormIsStopped(t *testing.T) {
-	f := deploy(t, plain(), force{name: "Coy"}, tanks("1", 0, 0).under(1), tanks("2", 300, 0).under(1), tanks("3", 600, 0).under(1))
+	f := deploy(t, plain(), force{name: "Coy"}, tanks("1", 0, 0).subordinate(), tanks("2", 300, 0).subordinate(), tanks("3", 600, 0).subordinate())
 	f.load("t.lua", `local function echo(unit) unit:signal "echo" end
 return doctrine { initial = "a", states = { a = { enter = echo, on = { echo = echo } } } }`)
 	f.assign(2, "t.lua", "").assign(3, "t.lua", "").assign(4, "t.lua", "").run(2 * time.Minute)

@@ -243,7 +243,7 @@ func (r *Runtime) passes(i int, rule *rule, e *event) bool {
 }
 
 // react starts the reaction of the highest priority that an event calls for, or with none, whose condition holds.
-func (r *Runtime) react(e *event) bool {
+func (r *Runtime) react(e *event) {
 	m := r.turn.mind
 	floor, owner, best := math.Inf(-1), 0, (*state)(nil)
 	for i := range m.Stack {
@@ -264,11 +264,10 @@ func (r *Runtime) react(e *event) bool {
 		}
 	}
 	if best == nil || r.turn.failure != nil {
-		return false
+		return
 	}
 	m.Stack = append(m.Stack, frame{machine: m.Stack[owner].machine, Owner: owner, Pause: r.suspend()})
 	r.enter(len(m.Stack)-1, best, r.explain(best.trigger.why, e), best.trigger.source, e)
-	return true
 }
 
 // poll tests conditions and time limits, outermost first, until one leads to another state.

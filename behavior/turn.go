@@ -157,7 +157,7 @@ func (r *Runtime) call(i int, f *lua.LFunction, e *event) lua.LValue {
 		return lua.LNil
 	}
 	t.running, t.remembering = i, false
-	writes, told := s.Writes(), lua.LValue(lua.LNil)
+	writes, told := s.Writes(), lua.LNil
 	if e != nil && !f.IsG && (f.Proto.NumParameters > 1 || f.Proto.IsVarArg != 0) {
 		told = r.eventTable(e)
 	}
