@@ -55,7 +55,7 @@ const tickBudget = 1_200_000
 const (
 	thinkFee      = 10
 	transitionFee = 200
-	startFee      = 300
+	startFee      = 1000
 )
 
 // New returns a runtime in which no unit has a doctrine.
