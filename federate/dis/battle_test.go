@@ -20,6 +20,9 @@ import (
 	"github.com/opfor/opfor/terrain/route"
 )
 
+// tanks is the strength of each side: enough that neither escapes unhurt by luck.
+const tanks = 20
+
 // engine is a world that simulates one side of a tank battle, and its link.
 type engine struct {
 	world  *cgf.World
@@ -28,7 +31,6 @@ type engine struct {
 }
 
 func newEngine(t *testing.T, config cgf.Config, side cgf.SideID, o dis.Options) *engine {
-	const tanks = 8
 	setup := cgf.Setup{Seed: 1, Step: stage.Step, Sides: []cgf.Side{{Name: "Blue", Force: cgf.Friendly}, {Name: "Red", Force: cgf.Opposing}}}
 	for i := range setup.Sides {
 		unit := cgf.UnitSpec{
@@ -55,7 +57,7 @@ func TestTwoEnginesFightEachOther(t *testing.T) {
 	o.Version = 7
 	engines = append(engines, newEngine(t, config, 1, o))
 	credited := map[cgf.EntityID]int{} // for each victim, on how many engines its killer is known
-	for tick := range 900 {
+	for tick := range 600 {
 		for i, e := range engines {
 			events := e.world.Step(append(e.link.Commands(), e.orders...))
 			e.orders = nil
@@ -72,7 +74,7 @@ func TestTwoEnginesFightEachOther(t *testing.T) {
 		}
 	}
 	lost := map[cgf.Force]int{}
-	for id := cgf.EntityID(1); id <= 16; id++ {
+	for id := cgf.EntityID(1); id <= 2*tanks; id++ {
 		a, b := engines[0].world.Entity(id), engines[1].world.Entity(id)
 		if a == nil || b == nil || a.Remote == b.Remote || a.Damage != b.Damage || r3.Norm(r3.Sub(a.Position, b.Position)) > 3 {
 			t.Fatalf("the engines disagree:\n%+v\n%+v", a, b)
