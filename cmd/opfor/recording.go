@@ -6,27 +6,21 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
-	"github.com/opfor/opfor/cgf/quantity"
+	"github.com/opfor/opfor/scenario/exercise"
 	"github.com/opfor/opfor/scenario/recording"
 )
 
 // timeFlag is a time into an exercise: a duration such as 12m30s, or 12:30 as Opfor prints it.
 type timeFlag time.Duration
 
-var clockPattern = regexp.MustCompile(`^(?:(\d+):)?(\d+):([0-5]\d(?:\.\d+)?)$`)
-
 func (t *timeFlag) Set(text string) error {
-	duration, err := quantity.Duration(clockPattern.ReplaceAllString(text, "0${1}h ${2}m ${3}s"))
-	if err == nil && duration < 0 {
-		err = errors.New("a time cannot be negative")
-	}
+	duration, err := exercise.ParseTime(text)
 	*t = timeFlag(duration)
 	return err
 }

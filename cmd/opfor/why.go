@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -14,8 +13,7 @@ import (
 func init() { commands = append(commands, newWhyCommand) }
 
 func newWhyCommand() *cobra.Command {
-	var at time.Duration
-	var attempt int
+	var when moment
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "why RECORDING UNIT",
@@ -23,11 +21,12 @@ func newWhyCommand() *cobra.Command {
 		Example: `  opfor why ridge.opfor "1 Tank Plt" --at 12m`,
 		Args:    cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return withAttempt(cmd, args[0], attempt, func(a *recording.Attempt) error {
-				if !cmd.Flags().Changed("at") {
-					at = a.Recording().Time(a.End)
+			return withAttempt(cmd, args[0], when.attempt, func(a *recording.Attempt) error {
+				tick, err := when.tick(a, a.End)
+				if err != nil {
+					return err
 				}
-				explanation, err := review.Explain(a, args[1], at)
+				explanation, err := review.Explain(a, args[1], a.Recording().Time(tick))
 				if err != nil {
 					return err
 				}
@@ -39,8 +38,7 @@ func newWhyCommand() *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().Var((*timeFlag)(&at), "at", "the moment to explain, such as 12m or 12:30 (default the end)")
+	when.register(cmd, "the `TIME` or bookmark to explain, such as 12m or 12:30 (default the end)")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
-	attemptFlag(cmd, &attempt)
 	return cmd
 }
