@@ -28,7 +28,7 @@ func (l *loader) mount() {
 		made    bool // by mounted_in, here or above
 	}
 	bookings := make([]booking, len(l.Units))
-	taken := map[cgf.UnitID]int{}
+	loads := make([]struct{ soldiers, line int }, len(l.Units))
 	for i := range l.Units {
 		u, d := &l.Units[i], &l.drafts[i]
 		b := booking{line: u.Line}
@@ -58,22 +58,24 @@ func (l *loader) mount() {
 		case aboard && outright && (u.Parent == 0 || !l.draft(u.Parent).faulty):
 			l.reportf(d.entry.LineOf("mounted"), "%s: it has no parent with seats; name its carriers with mounted_in", u.Name)
 		}
-		if b.carrier != 0 {
-			taken[b.carrier] += len(u.Entities)
-			l.board(u, l.Unit(b.carrier), b.line, taken[b.carrier])
+		if d.carried = b.made || b.carrier != 0; b.carrier != 0 && l.board(u, l.Unit(b.carrier), b.line) {
+			load := &loads[b.carrier-1]
+			load.soldiers, load.line = load.soldiers+len(u.Entities), b.line
 		}
-		d.carried = b.made || b.carrier != 0
+	}
+	for i, load := range loads {
+		if carrier := &l.Units[i]; load.soldiers > 0 && load.soldiers > l.seats(carrier) {
+			l.reportf(load.line, "%s: too few seats: it has %d, and %d soldiers start aboard", carrier.Name, l.seats(carrier), load.soldiers)
+		}
 	}
 }
 
-// board checks one unit's places. Taken is the carrier's passengers so far, with these.
-func (l *loader) board(u, carrier *Unit, line, taken int) {
-	switch seats := l.seats(carrier); {
+// board puts a unit aboard, or reports why it cannot ride with that carrier.
+func (l *loader) board(u, carrier *Unit, line int) bool {
+	switch {
 	case l.draft(carrier.ID).faulty:
-	case seats == 0:
+	case l.seats(carrier) == 0:
 		l.reportf(line, "%s: %s has no vehicles of its own with seats", u.Name, carrier.Name)
-	case taken > seats:
-		l.reportf(line, "%s: too few seats: %s has %d, and needs %d with this unit aboard", u.Name, carrier.Name, seats, taken)
 	case l.Sides[u.Side].Force.Hostile(l.Sides[carrier.Side].Force):
 		l.reportf(line, "%s: it cannot ride with its enemy %s", u.Name, carrier.Name)
 	case carrier.External && !u.External:
@@ -85,4 +87,5 @@ func (l *loader) board(u, carrier *Unit, line, taken int) {
 	default:
 		u.MountedIn, u.Posture = carrier.ID, cgf.Upright
 	}
+	return u.MountedIn != 0
 }

@@ -91,19 +91,21 @@ func (l *loader) stand(u *Unit, laidOut bool) (fault string) {
 		leeway, where = laidOutLeeway, "as laid out, it is"
 	}
 	leader := l.leader(u)
-	if fault := l.offMap(u.At); fault != "" && (!laidOut || leader.Domain() == catalog.Air) {
-		return where + " " + fault
+	off := l.offMap(u.At)
+	if leader.Domain() != catalog.Air && (off == "" || laidOut) {
+		// The leader's class decides: the world finds the others their own ground.
+		if at, ok := l.Terrain.NearestPassable(leader.Mobility(), u.At, leeway); ok {
+			u.At = at
+			return ""
+		}
+		if off == "" {
+			return fmt.Sprintf("%s %s, with no ground for %s within %.0f m", where, l.obstruction(leader.Mobility(), u.At), leader.Name, leeway)
+		}
 	}
-	if leader.Domain() == catalog.Air {
+	if off == "" {
 		return ""
 	}
-	// The leader's class decides: the world finds the others their own ground.
-	at, ok := l.Terrain.NearestPassable(leader.Mobility(), u.At, leeway)
-	if !ok {
-		return fmt.Sprintf("%s %s, with no ground for %s within %.0f m", where, l.obstruction(leader.Mobility(), u.At), leader.Name, leeway)
-	}
-	u.At = at
-	return ""
+	return where + " " + off
 }
 
 // offMap says how a point lies outside the ground, if it does.

@@ -92,8 +92,8 @@ func (l *loader) condition(subject string, e *ConditionEntry, owner *Group) Cond
 	if e.Time != nil {
 		parts = append(parts, Condition{Kind: Elapsed, Time: time.Duration(*e.Time)})
 	}
-	if e.Signal != "" {
-		parts = append(parts, Condition{Kind: Signalled, Name: e.Signal})
+	if e.Signal.Line > 0 {
+		parts = append(parts, Condition{Kind: Signalled, Name: l.signal(subject, e.Signal)})
 	}
 	if e.After.Line > 0 {
 		if i, err := l.FindTrigger(e.After.Value); err != nil {

@@ -164,7 +164,7 @@ type ConditionEntry struct {
 	Holds   []strict.Text      `yaml:"holds" help:"an area that it is in, with no enemy there"`
 	Count   *uint32            `yaml:"count" help:"how many of its entities must; 1 by default"`
 	Losses  *quantity.Fraction `yaml:"losses" help:"at least this share of it is destroyed"`
-	Signal  string             `yaml:"signal" help:"this signal has been sent"`
+	Signal  strict.Text        `yaml:"signal" help:"this signal has been sent"`
 	After   strict.Text        `yaml:"after" help:"this trigger has fired"`
 	All     []ConditionEntry   `yaml:"all" help:"every one of these holds"`
 	Any     []ConditionEntry   `yaml:"any" help:"one of these holds"`
@@ -191,7 +191,7 @@ type OrderEntry struct {
 
 // SignalEntry sends a signal.
 type SignalEntry struct {
-	Name string      `yaml:"name,required,short"`
+	Name strict.Text `yaml:"name,required,short"`
 	To   strict.Text `yaml:"to" help:"a unit, with its subordinates, or a side; by default everyone"`
 }
 

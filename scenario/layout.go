@@ -159,8 +159,6 @@ func (l *loader) footprint(u *Unit) r2.Box {
 		box = r2.NewBox(0, -length, 0, 0)
 	case formation == cgf.Line:
 		box.Min.Y = 0
-	case formation == cgf.Vee:
-		box.Min.Y, box.Max.Y = 0, wing
 	case formation == cgf.EchelonLeft:
 		box = r2.NewBox(-length, -length, 0, 0)
 	case formation == cgf.EchelonRight:

@@ -87,11 +87,15 @@ func (l *loader) tryMarkings(u *Unit, words []string, tag string, taken map[stri
 	return true
 }
 
-var word = regexp.MustCompile(`[A-Za-z]+|[0-9]+`)
+var (
+	word = regexp.MustCompile(`[A-Za-z]+|[0-9]+`)
+	// numerals turns Chinese numbers into digits, which are shorter than pinyin and are never abbreviated.
+	numerals = strings.NewReplacer("一", "1", "二", "2", "三", "3", "四", "4", "五", "5", "六", "6", "七", "7", "八", "8", "九", "9")
+)
 
 // wordsOf spells a name in ASCII, as at least one word or number. Chinese comes out as pinyin.
 func wordsOf(name string) []string {
-	words := word.FindAllString(unidecode.Unidecode(name), 4*MaxMarking)
+	words := word.FindAllString(unidecode.Unidecode(numerals.Replace(name)), 4*MaxMarking)
 	for i, w := range words {
 		words[i] = strings.ToUpper(w[:1]) + w[1:min(len(w), 4*MaxMarking)]
 	}

@@ -34,7 +34,10 @@ const (
 	Area  Shape = "area"
 )
 
-var fewestPoints = map[Shape]int{Point: 1, Line: 2, Area: 3}
+var (
+	fewestPoints = map[Shape]int{Point: 1, Line: 2, Area: 3}
+	articled     = map[Shape]string{Point: "a point", Line: "a line", Area: "an area"}
+)
 
 func (g Graphic) value() behavior.Value {
 	switch g.Shape {
@@ -157,8 +160,8 @@ func (l *loader) figure(subject string, line int, shape Shape, texts []strict.Te
 		if len(texts) == 1 && part.Shape == shape {
 			return part
 		}
-		if part.Shape == Area && somewhere(part.Points[0]) {
-			l.reportf(text.Line, "%s: %s is an area, where points or a line are needed", subject, part.Name)
+		if alone := len(texts) == 1 && part.Name != ""; somewhere(part.Points[0]) && (alone || part.Shape == Area) {
+			l.reportf(text.Line, "%s: %s is %s, and cannot make %s", subject, part.Name, articled[part.Shape], articled[shape])
 			part.Points = geo.Line{nowhere}
 		}
 		if figure.Points = append(figure.Points, part.Points...); len(figure.Points) > MaxPoints {
@@ -176,7 +179,7 @@ func (l *loader) figure(subject string, line int, shape Shape, texts []strict.Te
 		return figure
 	}
 	if sound {
-		l.reportf(line, "%s: the %s needs at least %d different points", subject, shape, fewestPoints[shape])
+		l.reportf(line, "%s: %s needs at least %d different points", subject, articled[shape], fewestPoints[shape])
 	}
 	figure.Points = slices.Repeat(geo.Line{nowhere}, fewestPoints[shape])
 	return figure

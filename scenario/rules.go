@@ -164,7 +164,7 @@ func (l *loader) action(subject string, e *ActionEntry) (action Action) {
 			assign(&action.Assignment, l.assignment(subject, id, e.Order.Origin, &e.Order.Orders))
 		}
 	case e.Signal != nil:
-		action.Kind, action.Text = Signal, e.Signal.Name
+		action.Kind, action.Text = Signal, l.signal(subject, e.Signal.Name)
 		aim(e.Signal.To)
 	case e.Reinforce.Line > 0:
 		action.Kind = Reinforce
@@ -183,6 +183,14 @@ func (l *loader) action(subject string, e *ActionEntry) (action Action) {
 		action.Kind, action.Text = Message, e.Message
 	}
 	return action
+}
+
+// signal returns a signal's name, and reports one that cannot be sent.
+func (l *loader) signal(subject string, name strict.Text) string {
+	if err := behavior.CheckSignal(name.Value); err != nil && name.Line > 0 {
+		l.reportf(name.Line, "%s: %v", subject, err)
+	}
+	return name.Value
 }
 
 func (l *loader) objective(e *ObjectiveEntry) Objective {
