@@ -55,6 +55,22 @@ func BenchmarkSight(b *testing.B) {
 	})
 }
 
+// This is how a battle asks: each observer looks at several targets in turn, on ground too large for the caches.
+func BenchmarkSightByObserver(b *testing.B) {
+	const targets = 16
+	for _, name := range []string{"100km-bare", "100km"} {
+		b.Run(name, func(b *testing.B) {
+			ground, r := named(b, name), random()
+			rays := vehiclePairs(ground, pairs, 0, 0)
+			for i := range rays {
+				eye := rays[i-i%targets][0]
+				rays[i] = [2]r3.Vec{eye, above(ground, pointNear(r, geo.Flat(eye), 1000, 5000), 2.3)}
+			}
+			overPairs(b, rays, ground.Sight)
+		})
+	}
+}
+
 func BenchmarkRadarToAircraft(b *testing.B) {
 	ground := named(b, "100km")
 	rays := vehiclePairs(ground, pairs, 10e3, 60e3)

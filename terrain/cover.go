@@ -17,6 +17,7 @@ type cover struct {
 	shift         uint   // a root's side is 1<<shift cells
 	cols          uint
 	roots         []square
+	tops          []int16 // for each root: metres above sea level that no wood or building in it passes
 	nodes         []node
 }
 
@@ -58,29 +59,6 @@ func (c *cover) descend(x, y uint) (material, uint) {
 		s = c.child(s, x, y, shift)
 	}
 	return material(s), shift
-}
-
-// canopies visits each root that has woods or buildings, with the metres of the tallest.
-func (c *cover) canopies(yield func(r2.Box, float64) bool) {
-	tallest := make([]float32, len(c.nodes))
-	for i := range tallest {
-		if i < materialCount {
-			tallest[i] = materials[i].height
-			continue
-		}
-		for _, s := range &c.nodes[i] { // a node comes after its children
-			tallest[i] = max(tallest[i], tallest[s&squareIndex])
-		}
-	}
-	side := float64(int(cellSide) << c.shift)
-	for i, s := range c.roots {
-		if s.flags()&screens != 0 {
-			corner := r2.Add(c.box.Min, r2.Scale(side, r2.Vec{X: float64(uint(i) % c.cols), Y: float64(uint(i) / c.cols)}))
-			if !yield(r2.Box{Min: corner, Max: r2.Add(corner, r2.Vec{X: side, Y: side})}, float64(tallest[s&squareIndex])) {
-				return
-			}
-		}
-	}
 }
 
 // lowestWood returns the metres of the lowest trees in a box on the map, or 0 unless it is all wood.
@@ -148,13 +126,19 @@ type walk struct {
 
 // start begins a walk over a span of the segment from a to b. The span must lie in the cover's box.
 func (w *walk) start(c *cover, a, b r2.Vec, s span) {
-	w.cover, w.rest = c, s
+	w.cover = c
 	w.origin = c.place(a)
 	w.delta = r2.Sub(c.place(b), w.origin)
 	w.delta = r2.Add(w.delta, r2.Vec{}) // turns -0 into 0, so that a coordinate that stands still leaves at +Inf
 	w.perCell = r2.Vec{X: 1 / w.delta.X, Y: 1 / w.delta.Y}
-	w.x = min(max(int(w.origin.X+s.from*w.delta.X), 0), int(c.width)-1)
-	w.y = min(max(int(w.origin.Y+s.from*w.delta.Y), 0), int(c.height)-1)
+	w.seek(s)
+}
+
+// seek moves the walk to another span of its segment.
+func (w *walk) seek(s span) {
+	w.rest = s
+	w.x = min(max(int(w.origin.X+s.from*w.delta.X), 0), int(w.cover.width)-1)
+	w.y = min(max(int(w.origin.Y+s.from*w.delta.Y), 0), int(w.cover.height)-1)
 }
 
 // next returns the next square of one material that has any of the flags, and the span that crosses it.

@@ -19,7 +19,8 @@ func (l *layer) layFloors() {
 	l.floors = make([]int16, l.blockCols*l.blockRows)
 	const margin = 0.25 // metres that a cliff can fall within the rim
 	for i := range l.floors {
-		l.floors[i] = int16(math.Floor(floorsPerMetre * (l.lowest(l.blockBox(i%l.blockCols, i/l.blockCols)) - margin)))
+		ground, _ := l.heightRange(l.blockBox(i%l.blockCols, i/l.blockCols))
+		l.floors[i] = int16(math.Floor(floorsPerMetre * (ground - margin)))
 	}
 }
 
@@ -28,20 +29,11 @@ func (l *layer) blockBox(col, row int) r2.Box {
 	return r2.Box{Min: corner, Max: r2.Add(corner, r2.Vec{X: blockCells, Y: blockCells})}
 }
 
-// lowest returns the lowest post of the cells in a box on the grid.
-func (l *layer) lowest(box r2.Box) float64 {
-	west, east := max(int(box.Min.X), 0), min(int(math.Ceil(box.Max.X)), l.cols-1)
-	low := float32(maxElevation)
-	for row := max(int(box.Min.Y), 0); row <= min(int(math.Ceil(box.Max.Y)), l.rows-1); row++ {
-		for _, h := range l.heights[row*l.cols+west : row*l.cols+east+1] {
-			low = min(low, h)
-		}
-	}
-	return float64(low)
-}
-
 // raiseFloors lifts the floors of the blocks that are deep in woods.
 func (l *layer) raiseFloors(c *cover, m *geo.Map) {
+	if blockCells*l.spacing < thicket {
+		return // so many small blocks would take long to raise
+	}
 	for i := range l.floors {
 		block := l.blockBox(i%l.blockCols, i/l.blockCols)
 		middle := block.Center()
@@ -63,20 +55,21 @@ func (l *layer) raiseFloors(c *cover, m *geo.Map) {
 		east, north := r2.Scale(half/r2.Norm2(cols), cols), r2.Scale(half/r2.Norm2(rows), rows)
 		reach := r2.Vec{X: math.Abs(east.X) + math.Abs(north.X) + thicket, Y: math.Abs(east.Y) + math.Abs(north.Y) + thicket}
 		if trees := c.lowestWood(r2.Box{Min: r2.Sub(center, reach), Max: r2.Add(center, reach)}); trees > 0 {
-			ground := l.lowest(grown(block, thicket*max(r2.Norm(cols), r2.Norm(rows))))
+			ground, _ := l.heightRange(grown(block, thicket*max(r2.Norm(cols), r2.Norm(rows))))
 			l.floors[i] = max(l.floors[i], int16(math.Floor(floorsPerMetre*(ground+trees))))
 		}
 	}
 }
 
 // buried reports whether a few samples prove the piece blocked, as they do for most that are. It tries evenly spaced floors,
-// and then the ground where the ray comes nearest to one. It is all whole numbers and has no branch to mispredict.
+// and then the ground where the ray comes nearest to one. The loop is all whole numbers, with no branch to mispredict.
 func (r *ray) buried() bool {
 	const (
-		probes = 12
-		one    = 1 << 32
+		probes  = 12
+		one     = 1 << 32
+		highest = 1e8 // metres that fixed point can hold
 	)
-	if r.length < 4*thicket || math.Abs(r.z.start)+math.Abs(r.z.rise) > 1e8 {
+	if r.length < 4*thicket || math.Abs(r.z.start)+math.Abs(r.z.rise) > highest {
 		return false
 	}
 	l, inset := r.layer, thicket/r.length

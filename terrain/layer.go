@@ -30,6 +30,7 @@ type layer struct {
 	cols, rows int
 	heights    []float32
 	spacing    float64 // metres, the geometric mean of a cell's sides
+	straddle   int     // cells on each side that a slope is averaged over
 	straight   float64 // metres for which a sight line is taken as straight on the grid
 
 	slabCols, slabRows int
@@ -123,48 +124,12 @@ func newLayer(g *Grid, m *geo.Map, box r2.Box) *layer {
 	middle := g.place(center)
 	cell := g.cellSize(m, middle.X, middle.Y)
 	l.spacing = math.Sqrt(cell.X * cell.Y)
+	l.straddle = int(min(wheelbase/l.spacing/2, float64(l.cols)))
 	l.blockCols, l.blockRows = (l.cols-1)>>blockShift+1, (l.rows-1)>>blockShift+1
 	l.layFloors()
 	l.fitSlabs()
 	l.markSteep(func(col, row int) r2.Vec { return g.cellSize(m, float64(col), float64(row)) })
 	return l
-}
-
-// markSteep finds who is stopped by each cell. A bilinear cell is steepest at a corner.
-func (l *layer) markSteep(cellSize func(col, row int) r2.Vec) {
-	const (
-		tile   = 32   // cells that share one measure of their size
-		margin = 1.01 // covers the change in size across a tile
-	)
-	l.steep = make([]flags, len(l.heights))
-	l.steepBlocks = make([]flags, l.blockCols*l.blockRows)
-	for south := 0; south < l.rows-1; south += tile {
-		for west := 0; west < l.cols-1; west += tile {
-			north, east := min(south+tile, l.rows-1), min(west+tile, l.cols-1)
-			size := cellSize((west+east)/2, (south+north)/2)
-			perX, perY := margin/(size.X*size.X), margin/(size.Y*size.Y)
-			for row := south; row < north; row++ {
-				for col := west; col < east; col++ {
-					c := l.cell(col, row)
-					x, y := max(c.x*c.x, (c.x+c.xy)*(c.x+c.xy)), max(c.y*c.y, (c.y+c.xy)*(c.y+c.xy))
-					if barred := barredByGrade(x*perX + y*perY); barred != 0 {
-						l.steep[row*l.cols+col] = barred
-						l.steepBlocks[row>>blockShift*l.blockCols+col>>blockShift] |= barred
-					}
-				}
-			}
-		}
-	}
-}
-
-func barredByGrade(squared float64) flags {
-	var barred flags
-	for m, limit := range &maxGrade {
-		if squared > limit*limit {
-			barred |= bars(Mobility(m))
-		}
-	}
-	return barred
 }
 
 // bilinear is the surface of one cell, in x and y from 0 to 1.
@@ -188,74 +153,14 @@ func (l *layer) height(g r2.Vec) float64 {
 	return l.cell(col, row).at(g.X-float64(col), g.Y-float64(row))
 }
 
-// piece is a part of a segment that lies on one layer, or on none.
-type piece struct {
-	layer *layer
-	span  span
-	a, b  r2.Vec // its ends on the layer's grid
-}
-
-// layers is all of the elevation data, finest first.
-type layers []*layer
-
-// find returns the finest layer under p, or nil, and p's position on its grid.
-func (ls layers) find(p r2.Vec) (*layer, r2.Vec) {
-	for _, l := range ls {
-		if inside(&l.box, p) {
-			if g := l.warp.at(p); inside(&l.extent, g) {
-				return l, g
-			}
+// heightRange returns the lowest and highest posts of the cells in a box on the grid.
+func (l *layer) heightRange(box r2.Box) (lowest, highest float64) {
+	west, east := max(int(box.Min.X), 0), min(int(math.Ceil(box.Max.X)), l.cols-1)
+	low, high := float32(maxElevation), float32(-maxElevation)
+	for row := max(int(box.Min.Y), 0); row <= min(int(math.Ceil(box.Max.Y)), l.rows-1); row++ {
+		for _, h := range l.heights[row*l.cols+west : row*l.cols+east+1] {
+			low, high = min(low, h), max(high, h)
 		}
 	}
-	return nil, r2.Vec{}
+	return float64(low), float64(high)
 }
-
-// single returns the segment as one piece, in the usual case that it is one.
-func (ls layers) single(a, b r2.Vec) (l *layer, ga, gb r2.Vec) {
-	for _, l := range ls {
-		if inside(&l.box, a) && inside(&l.box, b) {
-			qa, ax, ay := l.warp.locate(a)
-			qb, bx, by := l.warp.locate(b)
-			if ga, gb = qa.at(ax, ay), qb.at(bx, by); inside(&l.extent, ga) && inside(&l.extent, gb) {
-				return l, ga, gb
-			}
-			break
-		}
-		if overlap(l.box, r2.NewBox(a.X, a.Y, b.X, b.Y)) {
-			break
-		}
-	}
-	return nil, ga, gb
-}
-
-// every cuts a span of the segment from a to b into pieces of at most so many metres, each on its finest layer, and reports
-// whether all pass a test.
-func (ls layers) every(a, b r2.Vec, s span, longest float64, test func(piece) bool) bool {
-	for i, l := range ls {
-		boxed, ok := s.clip(a, b, l.box)
-		if !ok {
-			continue
-		}
-		coarser := func(from, to float64) bool { return from >= to || ls[i+1:].every(a, b, span{from, to}, longest, test) }
-		n := math.Floor((boxed.to-boxed.from)*geo.Distance(a, b)/min(longest, l.straight)) + 1
-		done := s.from
-		for k := 0.0; k < n; k++ {
-			part := boxed.part(span{k / n, (k + 1) / n})
-			ga, gb := l.warp.at(geo.Lerp(a, b, part.from)), l.warp.at(geo.Lerp(a, b, part.to))
-			on, ok := whole.clip(ga, gb, l.extent)
-			if !ok {
-				continue
-			}
-			p := piece{l, part.part(on), geo.Lerp(ga, gb, on.from), geo.Lerp(ga, gb, on.to)}
-			if !coarser(done+seam, p.span.from) || !test(p) {
-				return false
-			}
-			done = p.span.to
-		}
-		return coarser(done+seam, s.to)
-	}
-	return test(piece{span: s})
-}
-
-// seam is the share of a segment that rounding may leave between two pieces.
-const seam = 1e-12

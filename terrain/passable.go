@@ -59,11 +59,8 @@ func (t *Terrain) climbable(m Mobility, a, b r2.Vec, p piece) bool {
 				return false
 			}
 		}
-		if from = to; x.next < y.next {
-			x.advance()
-		} else {
-			y.advance()
-		}
+		from = to
+		stepNearer(&x, &y)
 	}
 	return true
 }

@@ -84,6 +84,27 @@ func TestRoadsClimbWhatTheLandForbids(t *testing.T) {
 	}
 }
 
+func TestKerbsInFineDataStopNobodyButCliffsDo(t *testing.T) {
+	for step, want := range map[float64][]terrain.Mobility{0.6: onLand, 5: nil} {
+		g := sampled(origin, utm32, 0.5, 100, func(p r2.Vec) float64 { return math.Copysign(step/2, p.X) })
+		ground := build(t, terrain.Source{Origin: origin, Grids: []terrain.Grid{g}})
+		if got := whoCanGo(ground, xy(-15, 0), xy(15, 3)); !slices.Equal(got, want) {
+			t.Errorf("%v can climb a step of %v m, want %v", got, step, want)
+		}
+	}
+}
+
+func TestLongEdgesFollowTheirParallel(t *testing.T) {
+	center := geo.LatLon{Lat: 60, Lon: 180}
+	ground := build(t, terrain.Source{
+		Origin: center, Bounds: square(5000), Grids: []terrain.Grid{sampled(center, geo.CRS{}, 0.1, 9, level(0))},
+		Features: []terrain.Feature{{Kind: terrain.KindSea, Geometry: orb.Ring{{177, 60}, {-177, 60}, {-177, 62}, {177, 62}}}},
+	})
+	if north, south := ground.Ground(xy(0, 5)).Surface, ground.Ground(xy(0, -5)).Surface; north != terrain.Water || south != terrain.Open {
+		t.Errorf("%v lies north of the parallel, and %v south", north, south)
+	}
+}
+
 // clutter scatters features of every kind, at every angle.
 func clutter() []terrain.Feature {
 	r := random()

@@ -80,7 +80,11 @@ func newCrossings(start, delta, share float64, last int) crossings {
 	return crossings{cell, 1 - 2*back, (float64(cell+1-back) - start) * perUnit, math.Abs(perUnit)}
 }
 
-func (c *crossings) advance() {
-	c.cell += c.step
-	c.next += c.every
+// stepNearer enters the next cell, across whichever of its sides comes first.
+func stepNearer(x, y *crossings) {
+	if x.next < y.next {
+		x.cell, x.next = x.cell+x.step, x.next+x.every
+	} else {
+		y.cell, y.next = y.cell+y.step, y.next+y.every
+	}
 }

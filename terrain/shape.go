@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/paulmach/orb"
 	"gonum.org/v1/gonum/spatial/r2"
@@ -35,6 +36,7 @@ type RoadLine struct {
 const (
 	narrowestRoad  = 7 // for vehicles, so that two can pass
 	narrowestRiver = 5 // anything less is a stream or ditch, and stops nobody
+	widestRoad     = 100
 	widestFeature  = 10_000
 )
 
@@ -121,7 +123,9 @@ func (f *Feature) width() float64 {
 	case f.Kind == KindRoad && width == 0:
 		return usualRoadWidth[f.Class]
 	case f.Kind == KindRoad && f.Class != Path:
-		return max(width, narrowestRoad)
+		return min(max(width, narrowestRoad), widestRoad)
+	case f.Kind == KindRoad:
+		return min(width, widestRoad)
 	case width == 0:
 		return usualWidth[f.Kind]
 	}
@@ -154,13 +158,21 @@ func projectFeatures(features []Feature, m *geo.Map, box r2.Box) []Shape {
 	return shapes
 }
 
+// projectLine adds points to long edges, which are straight in longitude and latitude but curve on the map.
 func projectLine(points orb.Ring, m *geo.Map, closed bool) geo.Line {
-	line := make(geo.Line, len(points))
-	for i, p := range points {
-		line[i] = m.Project(geo.LatLon{Lat: float64(snap(p.Lat())) / perDegree, Lon: float64(snap(p.Lon())) / perDegree})
+	const longest = 0.1 // degrees
+	if closed && points[0] != points[len(points)-1] {
+		points = append(slices.Clip(points), points[0])
 	}
-	if closed && line[0] != line[len(line)-1] {
-		line = append(line, line[0])
+	line := make(geo.Line, 0, len(points))
+	var last geo.LatLon
+	for i, point := range points {
+		p := geo.LatLon{Lat: float64(snap(point.Lat())) / perDegree, Lon: float64(snap(point.Lon())) / perDegree}
+		north, east := p.Lat-last.Lat, geo.WrapLongitude(p.Lon, last.Lon)-last.Lon
+		for k, n := 1.0, math.Ceil(max(math.Abs(north), math.Abs(east))/longest); i > 0 && k < n; k++ {
+			line = append(line, m.Project(geo.LatLon{Lat: last.Lat + north*k/n, Lon: last.Lon + east*k/n}))
+		}
+		line, last = append(line, m.Project(p)), p
 	}
 	return line
 }

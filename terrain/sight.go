@@ -99,8 +99,8 @@ func (t *Terrain) sight(from, to r3.Vec, drop float64) bool {
 
 func (r *ray) at(share float64) r2.Vec { return r2.Add(r.start, r2.Scale(share, r.delta)) }
 
-// clear reports whether nothing blocks the piece. It tries each stride against its slab, which finds most rays that are
-// blocked, and then looks closer at the strides that the slabs leave in doubt.
+// clear reports whether nothing blocks the piece. It tries each stride against its slab, and then looks closer at those that
+// may meet cover or the ground.
 func (r *ray) clear() bool {
 	const batch = 64 // strides: a bit each
 	l := r.layer
@@ -123,6 +123,9 @@ func (r *ray) clear() bool {
 			covered = covered<<1 | math.Float64bits(gap-canopyUnit*float64(s.canopy))>>63&min(uint64(s.canopy), 1)
 			bulge = max(bulge, uint64(s.bulge)&-(low&1))
 			share -= each
+		}
+		if first+n == strides && covered>>(n-1) != 0 && r.endsInThicket() {
+			return false
 		}
 		for covered != 0 {
 			if r.screened(nextRun(&covered, first, each)) {
@@ -208,81 +211,11 @@ func (r *ray) solve(s span) bool {
 		if gap.part(span{from, to}).lowest() < 0 {
 			return false
 		}
-		if from = to; x.next < y.next {
-			x.advance()
-		} else {
-			y.advance()
-		}
+		from = to
+		stepNearer(&x, &y)
 	}
 	return true
 }
 
 // gap returns the metres from the ground up to the ray.
 func (r *ray) gap(share float64) float64 { return r.z.at(share) - r.layer.height(r.at(share)) }
-
-// screened reports whether the woods or buildings along a span block the ray.
-func (r *ray) screened(s span) bool {
-	s, ok := s.clip(r.a, r.b, r.cover.box)
-	if !ok {
-		return false
-	}
-	var w walk
-	w.start(r.cover, r.a, r.b, s)
-	// Squares of one material in a row are taken together, as soon as there are enough of them to block the ray.
-	var run span
-	var of material
-	for {
-		m, s, ok := w.next(screens)
-		if ok && m == of && s.from == run.to {
-			run.to = s.to
-		} else {
-			if r.blockedBy(of, run) {
-				return true
-			}
-			of, run = m, s
-		}
-		if !ok {
-			return false
-		}
-		if (run.to-run.from)*r.length > woodDepth {
-			if r.blockedBy(of, run) {
-				return true
-			}
-			run.from = run.to
-		}
-	}
-}
-
-// blockedBy passes the ray through a span of wood or building, whose top follows the ground.
-func (r *ray) blockedBy(m material, s span) bool {
-	const step = 32 // metres over which the ground is taken as straight
-	if m >= lowestBuilding {
-		s = span{max(s.from, r.indoors.from/r.length), min(s.to, r.indoors.to/r.length)}
-	}
-	if !(s.from < s.to) {
-		return false
-	}
-	height, metres := float64(materials[m].height), (s.to-s.from)*r.length
-	n := math.Ceil(metres / step)
-	before := r.gap(s.from) - height
-	for k := 1.0; k <= n; k++ {
-		after := r.gap(s.at(k/n)) - height
-		below := shareBelow(before, after)
-		if r.trees += below * metres / n; r.trees > woodDepth || below > 0 && m >= lowestBuilding {
-			return true
-		}
-		before = after
-	}
-	return false
-}
-
-// shareBelow returns the share of a straight line from a to b that is below zero.
-func shareBelow(a, b float64) float64 {
-	if (a < 0) != (b < 0) {
-		return -min(a, b) / math.Abs(a-b)
-	}
-	if a < 0 {
-		return 1
-	}
-	return 0
-}

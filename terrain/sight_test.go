@@ -21,6 +21,31 @@ func march(ground *terrain.Terrain, a, b r3.Vec, visit func(along float64, p r2.
 	}
 }
 
+// checkCloseCalls moves a ray to just clear the bare ground, and then to just touch it. It reports whether the ray was clear.
+func checkCloseCalls(t *testing.T, ground *terrain.Terrain, a, b r3.Vec, slack float64) bool {
+	t.Helper()
+	least := math.Inf(1)
+	march(ground, a, b, func(_ float64, _ r2.Vec, clearance float64) { least = min(least, clearance) })
+	for _, margin := range []float64{slack, -slack} {
+		lift := r3.Vec{Z: margin - least}
+		if a, b := r3.Add(a, lift), r3.Add(b, lift); ground.Sight(a, b) != (margin > 0) || ground.Sight(b, a) != (margin > 0) {
+			t.Fatalf("wrong from %v to %v, which clears by %v m", a, b, margin)
+		}
+	}
+	return least > 0
+}
+
+func TestSightOverHillsAndMountainsAgreesWithAFineMarch(t *testing.T) {
+	for name, slack := range map[string]float64{"20km-bare": 0.02, "tujunga": 0.15} {
+		t.Run(name, func(t *testing.T) {
+			ground := named(t, name)
+			for _, ray := range vehiclePairs(ground, 60, 100, 7000) {
+				checkCloseCalls(t, ground, ray[0], ray[1], slack)
+			}
+		})
+	}
+}
+
 func TestSightIsSymmetricAndAgreesWithAFineMarch(t *testing.T) {
 	fine := sampled(origin, utm32, 3, 200, func(p r2.Vec) float64 { return rough(p) + 2 })
 	for name, c := range map[string]struct {
@@ -39,17 +64,8 @@ func TestSightIsSymmetricAndAgreesWithAFineMarch(t *testing.T) {
 			if i%10 == 0 {
 				b = above(ground, r2.Add(from, xy(0, 900)), 2.3)
 			}
-			least := math.Inf(1)
-			march(ground, a, b, func(_ float64, _ r2.Vec, clearance float64) { least = min(least, clearance) })
-			if least > 0 {
+			if checkCloseCalls(t, ground, a, b, c.slack) {
 				visible++
-			}
-			// Every ray is made a close call, by moving it to just clear the ground, and then to just touch it.
-			for _, margin := range []float64{c.slack, -c.slack} {
-				lift := r3.Vec{Z: margin - least}
-				if a, b := r3.Add(a, lift), r3.Add(b, lift); ground.Sight(a, b) != (margin > 0) || ground.Sight(b, a) != (margin > 0) {
-					t.Fatalf("%s: wrong from %v to %v, which clears by %v m", name, a, b, margin)
-				}
 			}
 		}
 		if visible < 10 || visible > 140 {
@@ -59,7 +75,7 @@ func TestSightIsSymmetricAndAgreesWithAFineMarch(t *testing.T) {
 }
 
 func TestSightThroughCoverAgreesWithAFineMarch(t *testing.T) {
-	features := clutter()
+	features := append(clutter(), terrain.Feature{Kind: terrain.KindWood, Geometry: rectangle(-1500, -1500, -300, 0)})
 	for i := range features {
 		features[i].Height = 12
 	}

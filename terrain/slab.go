@@ -4,8 +4,6 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/spatial/r2"
-
-	"github.com/opfor/opfor/terrain/geo"
 )
 
 const (
@@ -117,22 +115,4 @@ func (l *layer) bulges() []uint8 {
 		bulges[i] = uint8(min((twist+crease)/4/bulgeUnit+1, unbounded))
 	}
 	return bulges
-}
-
-// addCanopy tells the slabs that reach a box on the map of a wood or building in it.
-func (l *layer) addCanopy(box r2.Box, height float64) {
-	if !overlap(box, l.box) {
-		return
-	}
-	box = intersection(box, l.box)
-	corners := geo.Line{l.warp.at(box.Min), l.warp.at(box.Max), l.warp.at(r2.Vec{X: box.Min.X, Y: box.Max.Y}), l.warp.at(r2.Vec{X: box.Max.X, Y: box.Min.Y})}
-	reach := intersection(grown(corners.Bounds(), stride/2+straying), l.extent)
-	west, south := slabIndex(reach.Min)
-	east, north := slabIndex(reach.Max)
-	for y := south; y <= north; y++ {
-		for x := west; x <= east; x++ {
-			s := &l.slabs[y*l.slabCols+x]
-			s.canopy = max(s.canopy, uint8(math.Ceil(height/canopyUnit)))
-		}
-	}
 }

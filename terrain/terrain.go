@@ -64,20 +64,8 @@ func New(source Source) (*Terrain, error) {
 	if err != nil {
 		return nil, err
 	}
-	for box, height := range t.cover.canopies {
-		t.tallest = max(t.tallest, height)
-		for _, l := range t.layers {
-			l.addCanopy(box, height)
-		}
-	}
+	t.raiseCanopy()
 	t.decks = newDecks(t.roads, t.Height)
-	for _, l := range t.layers {
-		l.raiseFloors(&t.cover, t.chart)
-		useHugePages(l.heights)
-		useHugePages(l.slabs)
-	}
-	useHugePages(t.cover.roots)
-	useHugePages(t.cover.nodes)
 	return t, nil
 }
 
@@ -182,8 +170,12 @@ func (t *Terrain) earth(p r2.Vec) Ground {
 		if g := patch.at(x, y); inside(&l.extent, g) {
 			col, row := l.cellOf(g)
 			c, u, v := l.cell(col, row), g.X-float64(col), g.Y-float64(row)
+			height := c.at(u, v)
+			if l.straddle > 0 {
+				c = l.averaged(col, row)
+			}
 			slope := patch.gradient(x, y, r2.Vec{X: c.x + c.xy*v, Y: c.y + c.xy*u})
-			return Ground{Height: c.at(u, v), Slope: r2.Scale(l.warp.perMetre, slope)}
+			return Ground{Height: height, Slope: r2.Scale(l.warp.perMetre, slope)}
 		}
 	}
 	return Ground{}
