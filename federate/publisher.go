@@ -169,6 +169,15 @@ func (p *Publisher) Rewind() {
 	}
 }
 
+// Greet brings every heartbeat forward, so that a peer that has just joined need not wait for them.
+func (p *Publisher) Greet(now time.Duration) {
+	const gap = 1e-4 // seconds between entities: a small exercise goes at once, and a very large one no faster than it beats
+	for i, id := range p.known {
+		b := p.beliefs.At(id)
+		b.beat = min(b.beat, now.Seconds()+float64(i)*gap)
+	}
+}
+
 func gaitOf(e *cgf.Entity) Gait {
 	const walking, running = 0.1, 2.5 // metres a second
 	switch speed2 := r3.Norm2(e.Velocity); {

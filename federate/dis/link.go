@@ -92,7 +92,7 @@ func Open(o Options, scene federate.Scene, frame *cgf.Frame) (*Link, error) {
 		}
 	}
 	l.receiver = &receiver{
-		exercise: o.Exercise, keep: o.KeepTraffic, epoch: epoch,
+		exercise: o.Exercise, keep: o.KeepTraffic, epoch: epoch, applications: map[uint32]bool{},
 		numbering: numbering, remotes: l.remotes, warnings: &l.warnings, managed: l.obey,
 	}
 	l.sender = newSender(o, federate.NewPublisher(scene, numbering, l.remotes), numbering.Self(), epoch, l.outlet.write)
@@ -133,6 +133,7 @@ func (l *Link) publish(frame *cgf.Frame, events []cgf.Event, rewound bool) {
 		if rewound {
 			l.sender.publisher.Rewind()
 		}
+		l.greet()
 		l.sender.publish(&s.frame, s.events, s.at)
 	}
 }
@@ -165,7 +166,14 @@ func (l *Link) repeat(now time.Duration) {
 	if limit := l.step.Seconds() + stalledAfter.Seconds()*max(at.Rate, 1); at.Age > limit {
 		at.Age, at.Rate = limit, 0
 	}
+	l.greet()
 	l.sender.publish(&l.last.frame, nil, at)
+}
+
+func (l *Link) greet() {
+	if l.receiver.joined.Swap(false) {
+		l.sender.publisher.Greet(l.sender.now)
+	}
 }
 
 // Commands returns what the network has to tell the world before its next tick. They are valid until the next call.

@@ -81,7 +81,6 @@ func meet(t *testing.T, o dis.Options) {
 	t.Helper()
 	stays := open(t, o, stage.Frame(stage.Unit{Type: "M1A2", Count: 2}))
 	leaves := open(t, o, stage.Frame(stage.Unit{Type: "T-72B", Count: 3}))
-	stays.Rewind(stage.Frame(stage.Unit{Type: "M1A2", Count: 2})) // to save waiting for its heartbeats
 	eventually(t, "they meet", func() bool { return stays.Counters().Remote == 3 && leaves.Counters().Remote == 2 })
 	leaves.Close()
 	eventually(t, "one is seen to leave", func() bool { return stays.Counters().Remote == 0 })
@@ -92,6 +91,18 @@ func meet(t *testing.T, o dis.Options) {
 
 func TestLinksOnOneMachineShareAPort(t *testing.T) {
 	meet(t, dis.Options{Address: freeAddress("127.255.255.255"), Speed: 1})
+}
+
+func TestALateJoinerNeedNotWaitForHeartbeats(t *testing.T) {
+	// At full speed wire time passes only with the frames, so no heartbeat can come by itself.
+	o, frame := dis.Options{Address: freeAddress("127.255.255.255"), Speed: math.Inf(1)}, stage.Frame(stage.Unit{Type: "M1A2", Count: 3})
+	early := open(t, o, frame)
+	eventually(t, "the first has spoken", func() bool { return early.Counters().Sent == 3 })
+	late := open(t, o, stage.Frame(stage.Unit{Type: "T-72B", Count: 1}))
+	eventually(t, "the second is heard", func() bool { return early.Counters().Received == 1 })
+	stage.Tick(frame)
+	early.Publish(frame, nil)
+	eventually(t, "the first is heard", func() bool { return late.Counters().Remote == 3 })
 }
 
 func TestUnicastToThisMachineIsHeardAndKept(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"gonum.org/v1/gonum/spatial/r3"
@@ -21,6 +22,9 @@ const (
 // maxTraffic is the most bytes of traffic that wait to be recorded.
 const maxTraffic = 64 << 20
 
+// maxGreetings bounds how often a flood of new applications can make us repeat ourselves. Later ones wait for the heartbeats.
+const maxGreetings = 1000
+
 // receiver turns datagrams into news for the remote entities. It is safe for concurrent use.
 type receiver struct {
 	exercise  uint8
@@ -31,7 +35,10 @@ type receiver struct {
 	warnings  *federate.Warnings
 	managed   func(m pdu.Management, at pdu.ClockTime, request uint32) // takes each Start/Resume and Stop/Freeze
 
+	joined atomic.Bool // a new application has been heard, and not yet greeted
+
 	mu           sync.Mutex
+	applications map[uint32]bool // those heard, by site and number
 	counters     Counters
 	traffic      []federate.Packet
 	trafficBytes int
@@ -76,6 +83,7 @@ func (r *receiver) take(raw pdu.Raw, now time.Duration) error {
 		if readState(&r.state, &r.entity); !r.clashes(r.state.ID) {
 			at.Timeout = timeout(h.Version, &r.state)
 			r.remotes.Update(&r.state, at)
+			r.notice(r.state.ID)
 		}
 	case pdu.TypeFire:
 		if err := r.fire.Decode(raw); err != nil {
@@ -106,6 +114,15 @@ func (r *receiver) take(raw pdu.Raw, now time.Duration) error {
 	}
 	r.counters.Received++
 	return nil
+}
+
+// notice sets joined if an entity is the first of its application.
+func (r *receiver) notice(id federate.ID) {
+	application := uint32(id.Site)<<16 | uint32(id.Application)
+	if len(r.applications) < maxGreetings && !r.applications[application] {
+		r.applications[application] = true
+		r.joined.Store(true)
+	}
 }
 
 // clashes reports whether a PDU from another socket bears one of our own IDs.

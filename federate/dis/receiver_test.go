@@ -18,7 +18,7 @@ import (
 )
 
 func testReceiver(scene federate.Scene) *receiver {
-	r := &receiver{exercise: 1, keep: true, numbering: federate.NewNumbering(1, 100), warnings: new(federate.Warnings)}
+	r := &receiver{exercise: 1, keep: true, applications: map[uint32]bool{}, numbering: federate.NewNumbering(1, 100), warnings: new(federate.Warnings)}
 	r.managed = func(pdu.Management, pdu.ClockTime, uint32) {}
 	r.remotes = federate.NewRemotes(scene, r.numbering, r.warnings, stage.Frame())
 	return r
