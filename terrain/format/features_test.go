@@ -241,3 +241,12 @@ func checkExport(t *testing.T, source terrain.Source, finest string) {
 	wantHeights(t, played, gdalSamples(t, filepath.Join(folder, finest)), 0.01)
 	wantIn(t, gdal(t, folder, "ogrinfo -so -al features.geojson"), fmt.Sprintf("Feature Count: %d\n", len(source.Features)), "kind: String")
 }
+
+func TestCoastlineBecomesSeaOnTheGround(t *testing.T) {
+	ground, _ := open(t, files("testdata/hill.asc", "testdata/coast.osm"))
+	for lon, want := range map[float64]terrain.Surface{11.06: terrain.Wood, 11.08: terrain.Water} {
+		if got := ground.Ground(at(ground, 50.04, lon)).Surface; got != want {
+			t.Errorf("at %g° E: got %v, want %v", lon, got, want)
+		}
+	}
+}

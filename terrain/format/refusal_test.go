@@ -113,6 +113,8 @@ func TestBadFilesAreNamedWithTheirCause(t *testing.T) {
 		{"a.geojson", `{"type": "Topology"}`, "not a GeoJSON feature"},
 		{"a.geojson", point("[11, 50]"), "give the layer a kind"},
 		{"a.geojson", point("[[11, 50]]"), "not those of a Point"},
+		{"a.geojson", point("[11, null]"), "not those of a Point"},
+		{"a.geojson", point("[11]"), "not those of a Point"},
 		{"a.geojson", point("[34, -118]"), "longitude comes first"},
 		{"a.geojson", point("[682740, 5541740]"), "ogr2ogr -s_srs EPSG:CODE"},
 		{"a.geojson", `{"type": "Feature", "properties": {"kind": "road", "class": "mian"}, "geometry": ` + point("[11, 50]") + "}", `feature 1: no road class "mian"`},

@@ -140,11 +140,38 @@ func (o object) shape() (orb.Geometry, error) {
 }
 
 func coordinates[T orb.Geometry](o object) (orb.Geometry, error) {
+	if len(bytes.Trim(o.Coordinates, "[] \t\r\n")) == 0 && o.Coordinates != nil {
+		return nil, nil // an empty shape
+	}
 	var shape T
-	if json.Unmarshal(o.Coordinates, &shape) != nil {
+	if !wholePositions(o.Coordinates) || json.Unmarshal(o.Coordinates, &shape) != nil {
 		return nil, fmt.Errorf("its coordinates are not those of a %s", o.Type)
 	}
 	return shape, nil
+}
+
+// wholePositions reports whether each innermost array has two numbers or more. The JSON decoder would take a missing one, or a
+// null, for 0.
+func wholePositions(coordinates []byte) bool {
+	innermost, commas := false, 0
+	for _, b := range coordinates {
+		switch b {
+		case '[':
+			innermost, commas = true, 0
+		case ',':
+			commas++
+		case 'n':
+			if !innermost || commas < 2 {
+				return false
+			}
+		case ']':
+			if innermost && commas == 0 {
+				return false
+			}
+			innermost = false
+		}
+	}
+	return true
 }
 
 // Collection returns features as GeoJSON, with the attributes that Read understands.
