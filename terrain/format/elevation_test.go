@@ -39,9 +39,7 @@ func TestEveryEncodingGivesGDALsHeights(t *testing.T) {
 	for _, path := range append(paths, data(t, "encodings/esri.asc")) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			if filepath.Base(path) == "f32_lerc.tif" {
-				_, _, err := format.Load(files(path))
-				wantIn(t, err, path+": it is compressed with LERC", "gdalwarp -t_srs EPSG:32611")
-				path = followAdvice(t, err, "")
+				path = followAdvice(t, refusal(t, files(path), path+": it is compressed with LERC", "gdalwarp -t_srs EPSG:32611"), "")
 			}
 			ground, _ := open(t, files(path))
 			wantHeights(t, ground, samples, 0.1)
@@ -172,5 +170,17 @@ func TestVoidInAHillsideFollowsTheSlope(t *testing.T) {
 	})))
 	for lat := 50.03; lat < 50.07; lat += 0.003 {
 		wantHeights(t, ground, []sample{{geo.LatLon{Lat: lat, Lon: 11.045}, slope(lat, 11.045)}}, 2) // of some 90 m across the void
+	}
+}
+
+func TestVoidAroundACraterStaysAtTheRim(t *testing.T) {
+	ground, _ := open(t, files(esri(t, t.TempDir(), "crater.asc", 50, 11, 0.001, 150, 150, func(lat, lon float64) float64 {
+		if share := math.Hypot(lat-50.07, lon-11.08) / 0.04; share <= 1 {
+			return 1000 + 500*share
+		}
+		return -1000
+	})))
+	for _, lat := range []float64{50.001, 50.02, 50.12, 50.148} {
+		wantHeights(t, ground, []sample{{geo.LatLon{Lat: lat, Lon: 11.08}, 1500}}, 15) // the rim's own posts are up to 12 m lower
 	}
 }

@@ -181,12 +181,12 @@ func wantHeights(t *testing.T, ground *terrain.Terrain, samples []sample, tolera
 	t.Logf("at worst %.4f m off", worst)
 }
 
-// followAdvice runs the command that ends an error, in a new folder, and returns the file that it made.
-func followAdvice(t *testing.T, err error, code string) string {
+// followAdvice runs the command that ends an error's message, in a new folder, and returns the file that it made.
+func followAdvice(t *testing.T, message, code string) string {
 	t.Helper()
-	_, command, ok := strings.Cut(fmt.Sprint(err), "\n  ")
+	_, command, ok := strings.Cut(message, "\n  ")
 	if !ok {
-		t.Fatalf("got %v, want a command", err)
+		t.Fatalf("got %v, want a command", message)
 	}
 	folder := t.TempDir()
 	gdal(t, folder, strings.Replace(command, "EPSG:CODE", "EPSG:"+code, 1))

@@ -66,10 +66,13 @@ func (l *loader) loadGrids(rasters []*elevation.Raster) {
 	l.source.Grids = withSeams(grids)
 }
 
+// ErrNoData is wrapped by the error for a play area in which the elevation files have no heights.
+var ErrNoData = errors.New("no elevation data")
+
 func (l *loader) nothingInArea(rasters []*elevation.Raster, voids bool) error {
 	name := nameOf(rasters)
 	if voids {
-		return fmt.Errorf("%s: no elevation data around %v, where every post is a void", name, l.area.middle)
+		return fmt.Errorf("%s: %w around %v, where every post is a void", name, ErrNoData, l.area.middle)
 	}
 	if l.area.whole {
 		return fmt.Errorf("%s: a single row of posts makes no ground", name)
@@ -78,7 +81,7 @@ func (l *loader) nothingInArea(rasters []*elevation.Raster, voids bool) error {
 	if data.degrees.Contains([2]float64{l.area.middle.Lat, l.area.middle.Lon}) {
 		hint = "; latitude and longitude look swapped"
 	}
-	return fmt.Errorf("%s: no elevation data around %v: the data covers %v%s", name, l.area.middle, data, hint)
+	return fmt.Errorf("%s: %w around %v: the data covers %v%s", name, ErrNoData, l.area.middle, data, hint)
 }
 
 // nameOf names files to the user.

@@ -12,14 +12,15 @@ import (
 	"github.com/opfor/opfor/terrain/format"
 )
 
-func refusal(t *testing.T, request format.Request, wants ...string) error {
+// refusal returns the text of the error that a request must get.
+func refusal(t *testing.T, request format.Request, wants ...string) string {
 	t.Helper()
 	_, _, err := format.Load(request)
 	if err == nil {
 		t.Fatalf("%+v loads; want an error with %q", request, wants)
 	}
 	wantIn(t, err, wants...)
-	return err
+	return err.Error()
 }
 
 func TestNAD27IsRefusedWithCommandsThatConvertIt(t *testing.T) {
@@ -133,7 +134,7 @@ func TestEveryBadFileIsReportedAtOnce(t *testing.T) {
 		Elevation: []string{folder, "absent.dt1", roads, t.TempDir()},
 		Features:  []format.Layer{{Path: folder}, {Path: dem}},
 	}, "a.tif: it is not", "absent.dt1: no such file", "list it under features", "list it under elevation", "holds no terrain files")
-	if lines := strings.Count(err.Error(), "\n") + 1; lines != 5 {
+	if lines := strings.Count(err, "\n") + 1; lines != 5 {
 		t.Errorf("got %d lines, want one for each of 5 problems:\n%v", lines, err)
 	}
 }

@@ -84,6 +84,7 @@ func (f field) fill() (count int) {
 		return 0
 	}
 	half := f.halved()
+	f.favourRims(half, voids)
 	half.fill()
 	for _, i := range voids {
 		f.heights[i] = half.between(float64(int(i)%f.cols)/2-0.25, float64(int(i)/f.cols)/2-0.25)
@@ -96,6 +97,25 @@ func (f field) fill() (count int) {
 		slices.Reverse(voids) // so that no direction is favoured
 	}
 	return len(voids)
+}
+
+// favourRims gives each of the half field's posts that takes in part of a void's rim the height of that part alone. Ground
+// further off would otherwise draw the fill away from the rim, and leave a lip.
+func (f field) favourRims(half field, voids []int32) {
+	type mean struct{ sum, count float32 }
+	rims := map[int]mean{}
+	for _, i := range voids {
+		for _, step := range [4][2]int{{-1, 0}, {1, 0}, {0, -1}, {0, 1}} {
+			col, row := int(i)%f.cols+step[0], int(i)/f.cols+step[1]
+			if height := f.at(col, row); !elevation.IsVoid(height) { // beyond the edge is the void itself
+				post := row/2*half.cols + col/2
+				rims[post] = mean{rims[post].sum + height, rims[post].count + 1}
+			}
+		}
+	}
+	for post, rim := range rims {
+		half.heights[post] = rim.sum / rim.count
+	}
 }
 
 // halved returns the means of the heights in each square of four posts.

@@ -3,6 +3,7 @@ package geo
 import (
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -31,11 +32,25 @@ var (
 //
 // In UTM, S is the band from 32° to 40° north if the northing lies in it, and otherwise the southern hemisphere.
 func Parse(text string) (LatLon, error) {
+	if p, ok := parseUsual(text); ok {
+		return p, nil
+	}
 	p, err := parsePlain(strings.Trim(strings.Join(strings.Fields(strings.ToUpper(plainSigns.Replace(text))), " "), "()[] "))
 	if err != nil {
 		return LatLon{}, fmt.Errorf("%q is not a position: %w", text, err)
 	}
 	return p, nil
+}
+
+// parseUsual is a quick way through for "50.012, 11.571", of which a large scenario has some hundred thousand.
+func parseUsual(text string) (LatLon, bool) {
+	if strings.Trim(text, "0123456789.-, ") != "" {
+		return LatLon{}, false
+	}
+	first, second, _ := strings.Cut(text, ",")
+	lat, latErr := strconv.ParseFloat(first, 64)
+	lon, lonErr := strconv.ParseFloat(strings.TrimPrefix(second, " "), 64)
+	return LatLon{lat, lon}, latErr == nil && lonErr == nil && math.Abs(lat) <= 90 && math.Abs(lon) <= 180
 }
 
 func parsePlain(text string) (LatLon, error) {
