@@ -172,7 +172,7 @@ func (c Control) Settle() {
 func (c Control) Leave() {
 	e := c.e
 	e.options.Attended = false
-	if e.phase() != Running || e.until > 0 && e.sim.world.Tick() >= e.until {
+	if e.phase() != Running || e.overtime() {
 		e.move(end)
 	}
 }

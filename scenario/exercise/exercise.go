@@ -58,6 +58,10 @@ type Exercise struct {
 	options Options
 	wake    chan struct{} // tells a sleeping loop that a controller has acted
 
+	// A reset may have much history to run again, under the lock. The end of Run's context must reach it there.
+	interrupted context.Context
+	interrupt   context.CancelFunc
+
 	mu      sync.Mutex // held through each tick, and through each Control
 	changed sync.Cond  // there is a new tick or phase
 	life    *fsm.FSM
@@ -89,6 +93,7 @@ func Open(sim *Simulation, o Options) (*Exercise, error) {
 func newExercise(sim *Simulation, o Options) *Exercise {
 	e := &Exercise{options: o, wake: make(chan struct{}, 1), sim: sim, watch: newStopwatch(), pace: pace{speed: cmp.Or(o.Speed, 1)}}
 	e.changed.L = &e.mu
+	e.interrupted, e.interrupt = context.WithCancel(context.Background())
 	e.until = sim.TickAt(cmp.Or(o.Until, sim.scenario.Duration))
 	e.scripts = scriptFiles(sim.scenario)
 	e.life = fsm.NewFSM(string(Paused), fsm.Events{
@@ -132,6 +137,8 @@ func (e *Exercise) connect(s settings, from *fork) (err error) {
 
 func (e *Exercise) phase() Phase { return Phase(e.life.Current()) }
 
+func (e *Exercise) overtime() bool { return e.until > 0 && e.sim.world.Tick() >= e.until }
+
 // move changes the phase, if it can be changed that way.
 func (e *Exercise) move(name string) {
 	if e.life.Can(name) {
@@ -174,8 +181,12 @@ const (
 // even with an error, which says what was not recorded. Call it once.
 func (e *Exercise) Run(ctx context.Context) (Summary, error) {
 	began := time.Now()
+	defer context.AfterFunc(ctx, e.interrupt)()
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	if !e.options.Attended && e.overtime() {
+		e.move(end)
+	}
 	e.pace = newPace(e.pace.speed, e.sim.world.Now())
 	timer := time.NewTimer(0)
 	for ctx.Err() == nil && e.phase() != Ended {
@@ -285,7 +296,9 @@ func (e *Exercise) announce(events []cgf.Event) {
 
 // note announces something that the controller did, and that changes nothing in the simulation.
 func (e *Exercise) note(kind cgf.EventKind, text string) {
-	e.announce([]cgf.Event{{Kind: kind, Tick: e.sim.world.Tick(), Text: text}})
+	if e.phase() != Ended {
+		e.announce([]cgf.Event{{Kind: kind, Tick: e.sim.world.Tick(), Text: text}})
+	}
 }
 
 func (e *Exercise) notifyf(format string, args ...any) {

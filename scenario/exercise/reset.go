@@ -1,7 +1,6 @@
 package exercise
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -31,6 +30,9 @@ type mark struct {
 // Bookmark names the present moment. Of two with one name, the later counts.
 func (c Control) Bookmark(name string) error {
 	e := c.e
+	if e.phase() == Ended {
+		return ErrEnded
+	}
 	if name = strings.TrimSpace(name); name == "" {
 		return errors.New("a bookmark needs a name")
 	}
@@ -132,7 +134,7 @@ func (e *Exercise) recall(m mark) (*Simulation, error) {
 	if m.tick > attempt.End {
 		return nil, fmt.Errorf("%s: it holds nothing after %s", reader.Path, recording.Clock(reader.Time(attempt.End)))
 	}
-	return rebuilding{recipe: e.sim.recipe, attempt: attempt}.at(context.Background(), m.tick, m.tick)
+	return rebuilding{recipe: e.sim.recipe, attempt: attempt}.at(e.interrupted, m.tick, m.tick)
 }
 
 // forgetAbsent drops recorded remote entities where there is no network to time them out.

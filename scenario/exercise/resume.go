@@ -50,7 +50,7 @@ func Resume(ctx context.Context, attempt *recording.Attempt, b Branch, o Options
 	if !asked && r.Tick(recorded.Until) > b.At {
 		o.Until = recorded.Until
 	}
-	if until := cmp.Or(o.Until, played.Duration); until > 0 && r.Tick(until) <= b.At && !o.Attended {
+	if until := cmp.Or(o.Until, played.Duration); until > 0 && !o.Attended && (until < at || until == at && !asked) {
 		return nil, fmt.Errorf("%s: there is nothing to run from %s to %s; start earlier, or end later", r.Path, recording.Clock(at), recording.Clock(until))
 	}
 
@@ -106,7 +106,7 @@ func scenarioOf(r *recording.Reader) (*scenario.Scenario, error) {
 
 // change submits what makes the branch differ.
 func (b *Branch) change(e *Exercise) (problems error) {
-	if b.Seed != nil {
+	if b.Seed != nil && *b.Seed != e.sim.world.Seed() {
 		e.pending = append(e.pending, Input{Commands: Commands{cgf.Reseed{Seed: *b.Seed}}, Note: fmt.Sprintf("changed the seed to %d", *b.Seed)})
 	}
 	for _, file := range b.Scripts {

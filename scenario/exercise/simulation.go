@@ -2,6 +2,7 @@ package exercise
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/opfor/opfor/behavior"
@@ -151,6 +152,14 @@ func (s *Simulation) rehearse(waiting []Input, input behavior.Input) error {
 		for _, earlier := range in.Behavior {
 			_ = stand.Apply(earlier) // one that is refused changes nothing, here as in the tick
 		}
+	}
+	if units := s.world.Frame().Roster.Units; int(input.Unit) > len(units) {
+		// The unit has yet to be added. Any other can vouch for its doctrine and parameters.
+		other := slices.IndexFunc(units, func(u cgf.UnitInfo) bool { return !u.External })
+		if other < 0 {
+			return nil
+		}
+		input.Unit = units[other].ID
 	}
 	return stand.Apply(input)
 }

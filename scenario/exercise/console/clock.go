@@ -33,7 +33,7 @@ func (c *Console) clockFunctions() []behavior.Function {
 		command("bookmark", "Names this moment, to reset to it or to branch from it.", c.bookmark, takes("name", behavior.TextType, "by default the time")),
 		command("reset", "Puts our forces back, freezes the peers, lists where the trainees were, and waits for start().", c.reset,
 			takes("to", behavior.TextType, `a bookmark, "start" or a time; by default the latest bookmark`)),
-		command("quit", "Ends the exercise.", func(*behavior.Call) { c.control.End() }),
+		command("quit", "Ends the exercise.", func(*behavior.Call) { c.quitting = true }),
 	}
 }
 

@@ -30,9 +30,10 @@ type Console struct {
 	sections []section
 
 	// These hold only while a command runs.
-	control exercise.Control
-	answers strings.Builder     // printed afterwards, so that a slow reader cannot hold up the exercise
-	tasked  map[cgf.UnitID]bool // the units that it has given a task
+	control  exercise.Control
+	answers  strings.Builder     // printed afterwards, so that a slow reader cannot hold up the exercise
+	tasked   map[cgf.UnitID]bool // the units that it has given a task
+	quitting bool
 }
 
 // section is the functions under one heading of the help.
@@ -88,6 +89,10 @@ func (c *Console) Execute(command string) error {
 		return err
 	})
 	_, printing := io.WriteString(c.out, c.answers.String())
+	if c.quitting {
+		// Only now, lest the program end before the answers are out.
+		_ = c.live.Control(func(control exercise.Control) error { control.End(); return nil }) // it may have ended by itself
+	}
 	return errors.Join(err, printing)
 }
 

@@ -143,7 +143,7 @@ func (c *Console) help(call *behavior.Call) {
 	table := tabwriter.NewWriter(&c.answers, 0, 0, 2, ' ', 0)
 	for _, s := range c.sections {
 		if s.methods {
-			fmt.Fprintf(table, "%s, as in unit \"1 Plt\":%s\n", s.title, signature(&s.functions[1]))
+			fmt.Fprintf(table, "%s, as in unit \"1 Plt\":%s\n", s.title, signature(&s.functions[slices.IndexFunc(s.functions, isMethod)]))
 			for line := range slices.Chunk(s.functions, 8) {
 				names := make([]string, len(line))
 				for i := range line {
@@ -161,6 +161,8 @@ func (c *Console) help(call *behavior.Call) {
 	table.Flush()
 	c.sayf(`Any Lua works. One argument needs no quotes or brackets: "help add" explains add.`)
 }
+
+func isMethod(f behavior.Function) bool { return !f.Field }
 
 // signature writes a call with its required arguments.
 func signature(f *behavior.Function) string {
