@@ -1,0 +1,61 @@
+// Package text translates the interface. The English is the key, and the files in zh hold the Simplified Chinese.
+package text
+
+import (
+	"embed"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"sync"
+	"sync/atomic"
+)
+
+// Language is a language of the interface, by its BCP 47 tag.
+type Language string
+
+// The languages.
+const (
+	English Language = "en"
+	Chinese Language = "zh-Hans"
+)
+
+//go:embed zh/*.json
+var files embed.FS
+
+var inChinese atomic.Bool
+
+var chinese = sync.OnceValue(func() map[string]string {
+	words := map[string]string{}
+	names, _ := fs.Glob(files, "zh/*.json")
+	for _, name := range names {
+		data, _ := files.ReadFile(name)
+		if err := json.Unmarshal(data, &words); err != nil {
+			panic(fmt.Errorf("%s: %w", name, err)) // the files are compiled in
+		}
+	}
+	return words
+})
+
+// Use sets the language of all later translations.
+func Use(l Language) { inChinese.Store(l == Chinese) }
+
+// Current returns the language in use.
+func Current() Language {
+	if inChinese.Load() {
+		return Chinese
+	}
+	return English
+}
+
+// T translates English. What has no translation stays as it is.
+func T(english string) string {
+	if inChinese.Load() {
+		if translated, ok := chinese()[english]; ok {
+			return translated
+		}
+	}
+	return english
+}
+
+// F translates a format and fills it in.
+func F(format string, args ...any) string { return fmt.Sprintf(T(format), args...) }
