@@ -23,14 +23,18 @@ type Contact struct {
 	Since    cgf.Tick // when the unit first knew of it
 }
 
-// Contacts returns what the units of a side knew at the end of a tick, in the order that they came to know it.
+// Contacts returns what the units of a side knew at the end of a tick, in the order that they came to know it. What a unit
+// knew dies with it.
 func (a *Attempt) Contacts(side cgf.SideID, tick cgf.Tick) []Contact {
 	type pair struct {
 		unit  cgf.UnitID
 		enemy cgf.EntityID
 	}
-	known := map[pair]Contact{}
+	known, eliminated := map[pair]Contact{}, map[cgf.UnitID]cgf.Tick{}
 	for e := range a.Events(0, tick) {
+		if e.Kind == cgf.Eliminated {
+			eliminated[e.Unit] = e.Tick
+		}
 		if e.Kind != cgf.Detected && e.Kind != cgf.Lost || e.Unit == 0 || int(e.Unit) > len(a.Roster.Units) || a.Roster.Unit(e.Unit).Side != side {
 			continue
 		}
@@ -45,6 +49,10 @@ func (a *Attempt) Contacts(side cgf.SideID, tick cgf.Tick) []Contact {
 		}
 		known[key] = Contact{e.Unit, e.Target, e.Level, e.Entity, e.Other, geo.Flat(e.At), e.Tick, since}
 	}
+	maps.DeleteFunc(known, func(_ pair, c Contact) bool {
+		end, ok := eliminated[c.Unit]
+		return ok && c.Learned <= end
+	})
 	return slices.SortedFunc(maps.Values(known), func(a, b Contact) int {
 		return cmp.Or(cmp.Compare(a.Since, b.Since), cmp.Compare(a.Enemy, b.Enemy), cmp.Compare(a.Unit, b.Unit))
 	})

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/opfor/opfor/cgf"
+	"github.com/opfor/opfor/cgf/catalog"
 	"github.com/opfor/opfor/cgf/problem"
 	"github.com/opfor/opfor/scenario/recording"
 )
@@ -93,6 +94,13 @@ func (c *cast) within(id, superior cgf.UnitID) bool {
 	return false
 }
 
+func (c *cast) depth(id cgf.UnitID) (levels int) {
+	for u := c.unit(id); u != nil; u = c.unit(u.Parent) {
+		levels++
+	}
+	return levels
+}
+
 func (c *cast) unitName(id cgf.UnitID) string {
 	if int(id) >= len(c.unitNames) {
 		return fmt.Sprint("unit #", id)
@@ -134,6 +142,10 @@ func (c *cast) typeName(m *member) string {
 		return ""
 	}
 	return c.file.Equipment(m.Type).Name
+}
+
+func (c *cast) isPerson(m *member) bool {
+	return m.side >= 0 && c.file.Equipment(m.Type).Armor == catalog.Personnel
 }
 
 // weaponName is empty for an event without a round, whose weapon means nothing.

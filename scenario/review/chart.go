@@ -15,7 +15,7 @@ const (
 	plotLeft, plotRight         = 56, 1040
 	strengthTop, strengthBottom = 30, 220
 	fireTop, fireBottom         = 256, 316
-	mostFlags                   = 40
+	mostFlags                   = 20
 )
 
 // chart is strength over time, above the weight of fire.

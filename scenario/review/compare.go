@@ -71,7 +71,7 @@ func compare(debriefs []*debrief, sections []section) *comparison {
 
 func (d *debrief) crewSummary(c *crew) cell {
 	r := d.record(c.member)
-	summary := d.fate(r)
+	summary := d.fateCell(c.member)
 	if !r.present {
 		return summary
 	}

@@ -28,7 +28,7 @@ type crew struct {
 
 	at      r2.Vec // at the last look
 	looked  time.Duration
-	watcher cgf.EntityID // the enemy that it was last exposed to
+	watcher cgf.EntityID // an enemy that it was then exposed to
 }
 
 type crossing struct {
@@ -36,14 +36,14 @@ type crossing struct {
 	time time.Duration
 }
 
-// chooseCrews picks the trainees: what other simulators ran. A run without any has its friendly force stand in.
+// chooseCrews picks the trainees: what other simulators ran. A run without any has its friendly vehicles stand in.
 func (d *debrief) chooseCrews() {
 	for i, wanted := range []func(*member) bool{
 		func(m *member) bool {
 			return m.Force != cgf.Neutral && (d.unit(m.Unit) == nil || d.unit(m.Unit).External)
 		},
+		func(m *member) bool { return m.Force == cgf.Friendly && !d.isPerson(m) },
 		func(m *member) bool { return m.Force == cgf.Friendly },
-		func(m *member) bool { return m.Force == cgf.Opposing },
 	} {
 		for _, m := range d.order {
 			if wanted(m) && len(d.crews) < mostRows {
@@ -99,9 +99,9 @@ func (w *watch) top(e *cgf.Entity) r3.Vec {
 	height := w.file.Equipment(e.Type).Height
 	switch e.Posture {
 	case cgf.Kneeling:
-		height *= 0.6
+		height *= 0.7
 	case cgf.Prone:
-		height *= 0.25
+		height *= 0.4
 	}
 	return geo.Raised(geo.Flat(e.Position), e.Position.Z+height)
 }
@@ -132,10 +132,17 @@ func (w *watch) look(frame *cgf.Frame, members []*member) {
 		if c.looked != never && frame.Time-c.looked <= w.interval {
 			c.cross(w.file.Graphics, geo.Flat(e.Position), frame.Time)
 		}
-		if w.ground != nil && !e.Mounted && w.exposes(c, e, frame.Time) {
+		if c.at, c.looked = geo.Flat(e.Position), frame.Time; w.ground == nil || e.Mounted {
+			continue
+		}
+		if c.watcher = w.threat(e, c.watcher); c.watcher != 0 {
 			c.exposed += min(w.interval, w.end-frame.Time)
 		}
-		c.at, c.looked = geo.Flat(e.Position), frame.Time
+		if c.firstEnemy == 0 {
+			if c.firstEnemy = cmp.Or(w.sighted(e), c.watcher); c.firstEnemy != 0 {
+				c.firstSight = frame.Time
+			}
+		}
 	}
 }
 
@@ -154,42 +161,48 @@ func (c *crew) cross(graphics []recording.Graphic, to r2.Vec, now time.Duration)
 	}
 }
 
-// exposes reports whether an enemy that could harm a crew has a clear line to it. On the way it notes the crew's first sight.
-func (w *watch) exposes(c *crew, e *cgf.Entity, now time.Duration) bool {
-	top, armor := w.top(e), w.file.Equipment(e.Type).Armor
-	span := float64(sightRange)
-	for _, reach := range w.reaches {
-		span = max(span, reach[armor])
+// near returns the enemies of an entity that lie within so many metres east or west of it.
+func (w *watch) near(e *cgf.Entity, metres float64) []body {
+	var bodies []body
+	for force := range w.forces {
+		if e.Force.Hostile(cgf.Force(force)) {
+			bodies = w.forces[force]
+		}
 	}
-	for force, bodies := range w.forces {
-		if !e.Force.Hostile(cgf.Force(force)) {
-			continue
+	west := func(x float64) int {
+		i, _ := slices.BinarySearchFunc(bodies, x, func(b body, x float64) int { return cmp.Compare(b.top.X, x) })
+		return i
+	}
+	return bodies[west(e.Position.X-metres):west(e.Position.X+metres)]
+}
+
+// sighted returns the nearest enemy that an entity has a clear line to, or 0.
+func (w *watch) sighted(e *cgf.Entity) (nearest cgf.EntityID) {
+	top, least := w.top(e), float64(sightRange*sightRange)
+	for _, b := range w.near(e, sightRange) {
+		if apart2 := r3.Norm2(r3.Sub(b.top, top)); apart2 <= least && w.ground.Sight(top, b.top) {
+			nearest, least = b.id, apart2
 		}
-		west := func(x float64) int {
-			i, _ := slices.BinarySearchFunc(bodies, x, func(b body, x float64) int { return cmp.Compare(b.top.X, x) })
-			return i
-		}
-		near := bodies[west(top.X-span):west(top.X+span)]
-		// Whoever had it in view at the last look most likely still has, which saves asking the rest.
-		start := max(slices.IndexFunc(near, func(b body) bool { return b.id == c.watcher }), 0)
-		for _, part := range [...][]body{near[start:], near[:start]} {
-			for i := range part {
-				b := &part[i]
-				apart2 := r3.Norm2(r3.Sub(b.top, top))
-				threat := b.reach != nil && apart2 <= b.reach[armor]*b.reach[armor]
-				novel := c.firstSight == never && (threat || apart2 <= sightRange*sightRange)
-				if !threat && !novel || !w.ground.Sight(top, b.top) {
-					continue
-				}
-				if novel {
-					c.firstSight, c.firstEnemy = now, b.id
-				}
-				if threat {
-					c.watcher = b.id
-					return true
-				}
+	}
+	return nearest
+}
+
+// threat returns an enemy that is in range to harm an entity and has a clear line to it, or 0.
+func (w *watch) threat(e *cgf.Entity, likely cgf.EntityID) cgf.EntityID {
+	top, armor := w.top(e), w.file.Equipment(e.Type).Armor
+	var longest float64
+	for _, reach := range w.reaches {
+		longest = max(longest, reach[armor])
+	}
+	near := w.near(e, longest)
+	// Whoever had it in view at the last look most likely still has, which saves asking the rest.
+	start := max(slices.IndexFunc(near, func(b body) bool { return b.id == likely }), 0)
+	for _, part := range [...][]body{near[start:], near[:start]} {
+		for _, b := range part {
+			if b.reach != nil && r3.Norm2(r3.Sub(b.top, top)) <= b.reach[armor]*b.reach[armor] && w.ground.Sight(top, b.top) {
+				return b.id
 			}
 		}
 	}
-	return false
+	return 0
 }

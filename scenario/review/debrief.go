@@ -48,6 +48,7 @@ type debrief struct {
 // record is what one entity did and suffered, or the sum for several.
 type record struct {
 	present             bool // at some time
+	aboard              bool // a carrier, when last seen alive
 	shots, hits, struck int
 	kills, inferred     int // enemies that it destroyed, and how many of those are its by inference
 	firstShot           time.Duration

@@ -18,11 +18,13 @@ type Explanation struct {
 	Present  int     `json:"present"` // on the map, wrecks included
 	Alive    int     `json:"alive"`
 	Damaged  int     `json:"damaged"`
-	Position string  `json:"position,omitempty"` // MGRS
-	Speed    float64 `json:"speed"`              // metres a second
+	WipedOut float64 `json:"wiped_out,omitempty"` // when, if none is alive
+	Position string  `json:"position,omitempty"`  // MGRS
+	Speed    float64 `json:"speed"`               // metres a second
 
 	State    *Step  `json:"state"`             // its own, or else that of the nearest commander that has one
 	Earlier  []Step `json:"earlier,omitempty"` // the few states before, latest first
+	Below    []Step `json:"below,omitempty"`   // the states of its direct subordinates
 	Decision *Step  `json:"decision,omitempty"`
 	Order    *Step  `json:"order"`
 	Outcome  *Step  `json:"outcome,omitempty"` // of that order: done or failed

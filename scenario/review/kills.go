@@ -68,13 +68,15 @@ func (d *debrief) blow(e *cgf.Event) row {
 	shooter, victim := d.member(e.Entity), d.member(e.Target)
 	by, effect := d.memberCell(shooter), text("hit")
 	if e.Kind == cgf.Damaged {
-		if effect = text(fates[e.Damage]); e.Remote && e.Entity != 0 {
+		if effect = text(d.fate(victim, e.Damage)); e.Remote && e.Entity != 0 {
 			by.Text += inferredMark
 		}
 		if fratricide(shooter, victim) {
 			effect.Class, effect.Detail = "bad", "fratricide"
 		} else if victim.Force == cgf.Neutral {
 			effect.Class, effect.Detail = "bad", "neutral"
+		} else if d.record(victim).aboard {
+			effect.Detail = "as a passenger"
 		}
 	}
 	metres, ranged := recording.Range(e)

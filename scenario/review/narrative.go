@@ -41,12 +41,16 @@ func (q *inquiry) narrate() {
 	} else {
 		q.sayState()
 		q.sayOrder()
-		q.sayContacts()
+		if q.Alive > 0 {
+			q.sayContacts()
+		}
 	}
-	for _, f := range q.Fire[:min(len(q.Fire), listed)] {
+	// Subordinates that are dead or absent have nothing to explain.
+	active := slices.DeleteFunc(slices.Clone(q.Fire), func(f Fire) bool { return f.alive == 0 && f.Unit != q.Unit })
+	for _, f := range active[:min(len(active), listed)] {
 		q.sayFire(f)
 	}
-	if more := len(q.Fire) - listed; more > 0 {
+	if more := len(active) - listed; more > 0 {
 		q.say("Ask about any of its %s by name.", count(more, "other subordinate", "other subordinates"))
 	}
 	if len(q.Notes) > 0 {
@@ -67,7 +71,7 @@ func (q *inquiry) sayWhere() {
 	case q.Present == 0:
 		q.say("%s was not on the map.", who)
 	case q.Alive == 0:
-		q.say("%s had been wiped out, at %s.", who, q.Position)
+		q.say("%s lay at %s, wiped out at %s. Ask about an earlier time for what it knew.", who, q.Position, at(q.WipedOut))
 	case q.Speed < 0.2:
 		q.say("%s was halted at %s, with %s.", who, q.Position, strength)
 	default:
@@ -88,13 +92,16 @@ func (q *inquiry) sayState() {
 	switch {
 	case s == nil:
 		q.say("It had no doctrine or plan under way.")
-		return
+	case q.Alive == 0 && s.Unit == q.Unit:
+		q.say("Its last state was \"%s\", from %s%s.", s.Text, at(s.Seconds), aside(s.Reason))
 	case s.Unit != q.Unit:
 		q.say("It had no doctrine of its own. Its commander, %s, had been in the state \"%s\" since %s%s.", s.Unit, s.Text, at(s.Seconds), aside(s.Reason))
 	default:
 		q.say("It had been in the state \"%s\" since %s%s.", s.Text, at(s.Seconds), aside(s.Reason))
 	}
-	q.saySource(s)
+	if s != nil {
+		q.saySource(s)
+	}
 	for _, s := range q.Earlier {
 		q.say("  Before that, \"%s\" from %s%s.", s.Text, at(s.Seconds), aside(s.Reason))
 	}
@@ -102,12 +109,17 @@ func (q *inquiry) sayState() {
 		q.say("At %s it chose \"%s\"%s.", at(d.Seconds), d.Text, aside(d.Reason))
 		q.saySource(d)
 	}
+	for _, s := range q.Below[:min(len(q.Below), listed)] {
+		q.say("Under it, %s had been in \"%s\" since %s%s.", s.Unit, s.Text, at(s.Seconds), aside(s.Reason))
+	}
 }
 
 func (q *inquiry) sayOrder() {
 	o := q.Order
 	if o == nil {
-		q.say("It had been given no task.")
+		if len(q.Below) == 0 {
+			q.say("It had been given no task.")
+		}
 		return
 	}
 	q.say("Its latest order, at %s, was \"%s\"%s.", at(o.Seconds), o.Text, aside(o.Reason))
@@ -130,7 +142,7 @@ func (q *inquiry) sayContacts() {
 		q.say("It knew of %s:", count(len(contacts), "enemy", "enemies"))
 	}
 	for _, c := range contacts[:min(len(contacts), listed)] {
-		what, how := c.Level+" as "+c.As, "seen by "+c.SeenBy
+		what, how := strings.Replace(c.Level, "ize", "ise", 1)+" as "+c.As, "seen by "+c.SeenBy
 		if c.As == "" {
 			what = "not yet recognised"
 		}
@@ -155,6 +167,8 @@ func (q *inquiry) sayFire(f Fire) {
 	switch {
 	case q.External:
 		q.say("%s had fired %s.", who, count(f.Shots, "shot", "shots"))
+	case f.Firing && (f.Last == nil || f.Last.Seconds < f.Since):
+		q.say("%s had been taking aim since %s, because %s.", who, at(f.Since), f.Reason)
 	case f.Firing:
 		q.say("%s had been firing since %s, because %s.", who, at(f.Since), f.Reason)
 	case f.Since > 0 && f.alive > 0:
@@ -229,7 +243,7 @@ func (c *cast) describeShot(e *cgf.Event) string {
 
 func (c *cast) describeDamage(e *cgf.Event) string {
 	victim, killer := c.member(e.Target), c.member(e.Entity)
-	text := fmt.Sprintf("%s (%s) was %s", victim.Name, c.typeName(victim), fates[e.Damage])
+	text := fmt.Sprintf("%s (%s) was %s", victim.Name, c.typeName(victim), c.fate(victim, e.Damage))
 	if e.Shot == 0 {
 		return text + aside(e.Reason) + "."
 	}

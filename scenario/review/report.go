@@ -32,6 +32,7 @@ type page struct {
 	Comparison *comparison // nil for a single attempt
 	Sections   []section
 	Topics     []string
+	Detail     int // the topic that is hidden at first
 	Style      template.CSS
 	Script     template.JS
 }
@@ -56,7 +57,7 @@ type section struct {
 // Several attempts are also set side by side.
 func Report(ctx context.Context, w io.Writer, attempts []*recording.Attempt) error {
 	first := attempts[0].Recording()
-	p := page{Title: first.Name, Recorded: first.Created.Format("2 January 2006, 15:04 MST"), Topics: topicNames[:],
+	p := page{Title: first.Name, Recorded: first.Created.Format("2 January 2006, 15:04 MST"), Topics: topicNames[:], Detail: int(conduct),
 		Style: template.CSS(reportCSS), Script: template.JS(reportJS)}
 	var files []*recording.Reader
 	for _, a := range attempts {

@@ -10,9 +10,9 @@ function clock(seconds) {
 
 /* Hides each name that would lie on an earlier one. Those of graphics come first. */
 function declutter(section) {
-  const names = all(section, ".name.title").concat(all(section, ".movers .name")), shown = [];
+  const names = all(section, ".name.title").concat(all(section, ".names .name")), shown = [];
   names.map(name => name.getBoundingClientRect()).forEach((box, i) => {
-    const covered = shown.some(b => box.left < b.right && b.left < box.right && box.top + 3 < b.bottom && b.top + 3 < box.bottom);
+    const covered = shown.some(b => box.left < b.right && b.left < box.right && box.top < b.bottom && b.top < box.bottom);
     names[i].classList.toggle("covered", covered);
     if (!covered) shown.push(box);
   });
@@ -60,21 +60,25 @@ function makePlayable(section) {
   const end = Number(section.dataset.end), slider = section.querySelector("[type=range]"), button = section.querySelector(".play");
   const markers = all(section, ".movers > g"), flashes = section.querySelector(".shots");
   const shots = JSON.parse(section.querySelector("script").textContent), timed = all(section, "[data-time]");
+  const names = new Map(all(section, "[data-track]").map(name => [Number(name.dataset.track), name]));
   const tracks = all(section, ".track").map((line, i) => ({
-    line, marker: markers[i], points: line.getAttribute("points").split(" "), times: line.dataset.times.split(" ").map(Number),
+    line, marks: [markers[i], names.get(i)].filter(Boolean),
+    points: line.getAttribute("points").split(" "), times: line.dataset.times.split(" ").map(Number),
   }));
   const flashSeconds = Math.max(end / 150, 2), playSeconds = Math.min(end, 45);
 
-  function move({line, marker, points, times}, now) {
+  function move({line, marks, points, times}, now) {
     let next = times.findIndex(t => t > now), at = points.at(-1).split(",");
     if (next > 0) {
       const share = (now - times[next - 1]) / (times[next] - times[next - 1]), to = points[next].split(",");
       at = points[next - 1].split(",").map((from, axis) => Number(from) + share * (to[axis] - from));
     }
     line.setAttribute("points", next < 0 ? points.join(" ") : next === 0 ? "" : `${points.slice(0, next).join(" ")} ${at}`);
-    marker.setAttribute("transform", `translate(${at})`);
-    marker.classList.toggle("off", next === 0);
-    marker.classList.toggle("gone", now > times.at(-1) + 0.1);
+    for (const mark of marks) {
+      mark.setAttribute("transform", `translate(${at})`);
+      mark.classList.toggle("off", next === 0);
+      mark.classList.toggle("gone", now > times.at(-1) + 0.1);
+    }
   }
   function flash(shot) {
     const line = document.createElementNS(flashes.namespaceURI, "line");
@@ -131,6 +135,7 @@ function makeSearchable(box) {
     for (const row of rows) row.hidden = hidden.includes(row.className) || !row.textContent.toLowerCase().includes(wanted);
   }
   for (const input of [search, ...topics]) input.oninput = filter;
+  if (topics.length > 0) filter();
   if (rows.length > 25) box.before(search);
   box.classList.toggle("long", rows.length > 100);
 }

@@ -30,10 +30,12 @@ type sheet struct {
 	render.View
 	ID      string
 	Picture template.URL // empty if the terrain is lost
+	Grid    []gridLine
 }
 
 func newSheet(id string, ground *terrain.Terrain, debriefs []*debrief) (*sheet, error) {
 	s := &sheet{ID: id, View: render.Fit(battlefield(debriefs), sheetPixels)}
+	s.drawGrid(debriefs[0].file.Map)
 	if ground == nil {
 		return s, nil
 	}
@@ -41,6 +43,40 @@ func newSheet(id string, ground *terrain.Terrain, debriefs []*debrief) (*sheet, 
 	err := jpeg.Encode(&picture, render.Map(ground, s.View), &jpeg.Options{Quality: 82})
 	s.Picture = template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(picture.Bytes()))
 	return s, err
+}
+
+// gridLine is a line of the MGRS grid, labelled with its kilometres at the sheet's edge.
+type gridLine struct {
+	Points string
+	Label  label
+}
+
+// drawGrid draws the grid of the zone in the middle of the sheet.
+func (s *sheet) drawGrid(ground *geo.Map) {
+	utm := ground.Unproject(s.Bounds.Center()).UTM()
+	zone := geo.CRS{Zone: utm.Zone, South: utm.South}
+	var corners geo.Line
+	for _, corner := range s.Bounds.Vertices() {
+		corners = append(corners, zone.Project(ground.Unproject(corner)))
+	}
+	box := corners.Bounds()
+	spacing := 1000 * roundStep(box.Size().X/1000/16)
+	add := func(metres float64, from, to r2.Vec, edge geo.Line) {
+		from, to = ground.Project(zone.Unproject(from)), ground.Project(zone.Unproject(to))
+		line := gridLine{Points: s.points(geo.Line{from, to})}
+		if share, ok := geo.Crossing(from, to, edge[0], edge[1]); ok {
+			line.Label.X, line.Label.Y = s.place(geo.Lerp(from, to, share))
+			line.Label.Text = fmt.Sprintf("%02d", int(metres/1000)%100)
+		}
+		s.Grid = append(s.Grid, line)
+	}
+	northWest := r2.Vec{X: s.Bounds.Min.X, Y: s.Bounds.Max.Y}
+	for x := math.Ceil(box.Min.X/spacing) * spacing; x < box.Max.X; x += spacing {
+		add(x, r2.Vec{X: x, Y: box.Min.Y - spacing}, r2.Vec{X: x, Y: box.Max.Y + spacing}, geo.Line{northWest, s.Bounds.Max})
+	}
+	for y := math.Ceil(box.Min.Y/spacing) * spacing; y < box.Max.Y; y += spacing {
+		add(y, r2.Vec{X: box.Min.X - spacing, Y: y}, r2.Vec{X: box.Max.X + spacing, Y: y}, geo.Line{northWest, s.Bounds.Min})
+	}
 }
 
 // battlefield returns a box around the tracks and graphics, in the shape of the sheet.
@@ -209,7 +245,10 @@ func (d *debrief) drawTracks(o *overlay) {
 			bearers[m.unit] = m
 		}
 	}
-	for _, m := range d.movers {
+	// Where names collide the first is shown, so superiors go first.
+	movers := slices.Clone(d.movers)
+	slices.SortStableFunc(movers, func(a, b *mover) int { return d.depth(a.unit) - d.depth(b.unit) })
+	for _, m := range movers {
 		if len(m.path) == 0 {
 			continue
 		}

@@ -67,7 +67,10 @@ func (d *debrief) survey(ctx context.Context, ground *terrain.Terrain) {
 			if m.index < 0 {
 				continue
 			}
-			d.records[m.index].present = true
+			r := &d.records[m.index]
+			if r.present = true; e.Alive() {
+				r.aboard = e.Mounted
+			}
 			if living[m.index] != e.Alive() {
 				if living[m.index] = e.Alive(); e.Alive() {
 					alive[m.side]++
@@ -75,7 +78,8 @@ func (d *debrief) survey(ctx context.Context, ground *terrain.Terrain) {
 					alive[m.side]--
 				}
 			}
-			if mover := moverOf[m.index]; mover != nil && e.Alive() {
+			// A passenger's track begins when it first gets out.
+			if mover := moverOf[m.index]; mover != nil && e.Alive() && (!e.Mounted || len(mover.path) > 0) {
 				mover.sum, mover.alive = r2.Add(mover.sum, geo.Flat(e.Position)), mover.alive+1
 			}
 		}

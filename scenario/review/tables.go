@@ -48,14 +48,14 @@ func (d *debrief) objectivesTable() table {
 	return t
 }
 
-func (d *debrief) fate(r *record) cell {
-	switch {
+func (d *debrief) fateCell(m *member) cell {
+	switch r := d.record(m); {
 	case !r.present:
 		return cell{Text: "never appeared", Class: "none"}
 	case r.damage == cgf.Intact:
-		return text("intact")
+		return text(d.fate(m, r.damage))
 	default:
-		return cell{Text: fates[r.damage] + " at " + recording.Clock(r.damaged), Class: "bad"}
+		return cell{Text: d.fate(m, r.damage) + " at " + recording.Clock(r.damaged), Class: "bad"}
 	}
 }
 
@@ -81,7 +81,7 @@ func (d *debrief) crewsTable(sighted bool) table {
 		for _, x := range c.crossings {
 			lines = append(lines, strings.ReplaceAll(x.line+" "+recording.Clock(x.time), " ", "\u00a0"))
 		}
-		t.add(who, sight, moment(r.firstShot), delay, amount(r.shots), amount(r.hits), credit(r), amount(r.struck), exposed, text(strings.Join(lines, ", ")), d.fate(r))
+		t.add(who, sight, moment(r.firstShot), delay, amount(r.shots), amount(r.hits), credit(r), amount(r.struck), exposed, text(strings.Join(lines, ", ")), d.fateCell(c.member))
 	}
 	t.Note = fmt.Sprintf("A sight line is a clear line over the ground, woods and buildings to a living enemy within %s, whether or not the crew noticed it. "+
 		"A crew is exposed while such a line runs to an enemy that is in range to harm it. Smoke and darkness are not counted. Both are judged every %.0f s.",

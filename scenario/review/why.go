@@ -64,11 +64,11 @@ func Explain(a *recording.Attempt, name string, at time.Duration) (*Explanation,
 // recall goes through the events so far. It returns the latest damage of entities, which frames show only at their next sample.
 func (q *inquiry) recall() map[cgf.EntityID]cgf.Damage {
 	damage := map[cgf.EntityID]cgf.Damage{}
-	states := map[cgf.UnitID][]Step{}
+	states, gone := map[cgf.UnitID][]Step{}, map[cgf.UnitID]bool{}
 	for e := range q.Events(0, q.tick) {
 		own := e.Unit == q.unit.ID
-		if e.Kind == cgf.Transition && q.within(q.unit.ID, e.Unit) {
-			states[e.Unit] = keepLatest(states[e.Unit], q.step(e), earlierStates+1)
+		if u := q.cast.unit(e.Unit); e.Kind == cgf.Transition && u != nil && (u.Parent == q.unit.ID || q.within(q.unit.ID, u.ID)) {
+			states[e.Unit], gone[e.Unit] = keepLatest(states[e.Unit], q.step(e), earlierStates+1), false
 		}
 		if e.Kind == cgf.Intervention && strings.HasPrefix(e.Text, "reloaded") {
 			q.reloaded = min(q.reloaded, e.Tick)
@@ -81,6 +81,10 @@ func (q *inquiry) recall() map[cgf.EntityID]cgf.Damage {
 			q.noteFire(e)
 		case cgf.Damaged, cgf.Repaired:
 			damage[e.Target] = e.Damage
+		case cgf.Eliminated:
+			if gone[e.Unit] = true; own {
+				q.WipedOut = q.seconds(e.Tick)
+			}
 		case cgf.Decision:
 			if own {
 				q.Decision = new(q.step(e))
@@ -102,6 +106,11 @@ func (q *inquiry) recall() map[cgf.EntityID]cgf.Damage {
 		if steps := states[u.ID]; len(steps) > 0 {
 			slices.Reverse(steps)
 			q.State, q.Earlier = &steps[0], steps[1:]
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(states)) {
+		if steps := states[id]; q.Roster.Unit(id).Parent == q.unit.ID && !gone[id] {
+			q.Below = append(q.Below, steps[len(steps)-1])
 		}
 	}
 	for _, s := range []*Step{q.State, q.Decision, q.Order} {
@@ -206,6 +215,9 @@ func (q *inquiry) muster(frame *cgf.Frame, damage map[cgf.EntityID]cgf.Damage) {
 			q.Damaged++
 		}
 	}
+	if q.Alive > 0 {
+		q.WipedOut = 0 // it was revived
+	}
 	if q.Present > 0 {
 		if q.center = r2.Scale(1/float64(q.Present), all); q.Alive > 0 {
 			q.center, q.Speed = r2.Scale(1/float64(q.Alive), living), math.Round(q.Speed/float64(q.Alive)*10)/10
@@ -251,7 +263,7 @@ func (q *inquiry) listContacts() {
 		}
 		switch c.Level {
 		case cgf.Recognized:
-			known.As = q.file.Equipment(enemy.Type).Role.String()
+			known.As = roleName(q.file.Equipment(enemy.Type).Role)
 		case cgf.Identified:
 			known.As = q.typeName(enemy)
 		}

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/opfor/opfor/cgf"
+	"github.com/opfor/opfor/cgf/catalog"
 	"github.com/opfor/opfor/terrain/geo"
 )
 
@@ -47,7 +48,20 @@ func aside(reason string) string {
 	return ": " + strings.TrimSuffix(reason, ".")
 }
 
-// fates says what damage has done.
-var fates = map[cgf.Damage]string{
-	cgf.Intact: "intact", cgf.MobilityKill: "immobilised", cgf.FirepowerKill: "disarmed", cgf.Destroyed: "destroyed",
+// roleName writes a role as it is spoken.
+func roleName(role catalog.Role) string {
+	switch role {
+	case catalog.IFV, catalog.APC, catalog.SAM, catalog.UAV, catalog.ShortRangeAirDefence:
+		return strings.ToUpper(role.String())
+	default:
+		return strings.NewReplacer("at-", "anti-tank ", "manpads-", "air-defence ", "-", " ").Replace(role.String())
+	}
+}
+
+// fate says what damage has done to an entity.
+func (c *cast) fate(m *member, damage cgf.Damage) string {
+	if c.isPerson(m) {
+		return [...]string{cgf.Intact: "unhurt", cgf.MobilityKill: "wounded", cgf.FirepowerKill: "wounded", cgf.Destroyed: "killed"}[damage]
+	}
+	return [...]string{cgf.Intact: "intact", cgf.MobilityKill: "immobilised", cgf.FirepowerKill: "disarmed", cgf.Destroyed: "destroyed"}[damage]
 }
