@@ -136,7 +136,11 @@ func (w *watch) look(frame *cgf.Frame, members []*member) {
 			continue
 		}
 		if c.watcher = w.threat(e, c.watcher); c.watcher != 0 {
-			c.exposed += min(w.interval, w.end-frame.Time)
+			until := w.end
+			if r := w.record(m); r.damage == cgf.Destroyed && r.damaged >= frame.Time {
+				until = r.damaged
+			}
+			c.exposed += min(w.interval, until-frame.Time)
 		}
 		if c.firstEnemy == 0 {
 			if c.firstEnemy = cmp.Or(w.sighted(e), c.watcher); c.firstEnemy != 0 {

@@ -54,7 +54,7 @@ type gridLine struct {
 // drawGrid draws the grid of the zone in the middle of the sheet.
 func (s *sheet) drawGrid(ground *geo.Map) {
 	utm := ground.Unproject(s.Bounds.Center()).UTM()
-	zone := geo.CRS{Zone: utm.Zone, South: utm.South}
+	zone := geo.CRS{Zone: utm.Zone, South: utm.Band < 'N'}
 	var corners geo.Line
 	for _, corner := range s.Bounds.Vertices() {
 		corners = append(corners, zone.Project(ground.Unproject(corner)))
