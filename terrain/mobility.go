@@ -86,8 +86,7 @@ func (m Mobility) Pace(s Surface, grade float64) float64 {
 		}
 		steepness = 1
 	}
-	if grade < 0 {
-		return pace * (1 - 0.6*steepness*steepness)
-	}
-	return pace / (1 + 4*steepness)
+	// Uphill and down are told apart by arithmetic, since a branch would be mispredicted half of the time.
+	down := steepness * float64(int(math.Float64bits(grade)>>63))
+	return pace * (1 - 0.6*down*down) / (1 + 4*(steepness-down))
 }

@@ -231,6 +231,9 @@ func TestNearestPassableFindsTheBank(t *testing.T) {
 
 func TestPaceFallsWithSlopeAndRoughGoing(t *testing.T) {
 	m := terrain.Tracked
+	if up, down := m.Pace(terrain.Road, 0.15), m.Pace(terrain.Road, -0.3); up != 0.5 || down != 0.85 {
+		t.Errorf("pace is %v up a quarter of the limit, and %v down half of it", up, down)
+	}
 	paces := []float64{
 		m.Pace(terrain.Road, 0), m.Pace(terrain.Open, 0), m.Pace(terrain.Open, -0.2), m.Pace(terrain.Open, 0.2),
 		m.Pace(terrain.Wood, 0.2), m.Pace(terrain.Open, 0.61),

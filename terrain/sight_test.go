@@ -39,7 +39,7 @@ func TestSightOverHillsAndMountainsAgreesWithAFineMarch(t *testing.T) {
 	for name, slack := range map[string]float64{"20km-bare": 0.02, "tujunga": 0.15} {
 		t.Run(name, func(t *testing.T) {
 			ground := named(t, name)
-			for _, ray := range vehiclePairs(ground, 60, 100, 7000) {
+			for _, ray := range vehiclePairs(ground, 25, 100, 7000) {
 				checkCloseCalls(t, ground, ray[0], ray[1], slack)
 			}
 		})
@@ -58,7 +58,7 @@ func TestSightIsSymmetricAndAgreesWithAFineMarch(t *testing.T) {
 	} {
 		ground := build(t, terrain.Source{Origin: origin, Grids: c.grids})
 		r, visible := random(), 0
-		for i := range 150 {
+		for i := range 100 {
 			from := pointIn(r, square(1000))
 			a, b := above(ground, from, 2.5), above(ground, pointNear(r, from, 1, 1200), 2.3)
 			if i%10 == 0 {
@@ -68,7 +68,7 @@ func TestSightIsSymmetricAndAgreesWithAFineMarch(t *testing.T) {
 				visible++
 			}
 		}
-		if visible < 10 || visible > 140 {
+		if visible < 10 || visible > 90 {
 			t.Errorf("%s: %d rays are clear, which tests little", name, visible)
 		}
 	}

@@ -24,6 +24,7 @@ type Viewshed struct {
 const (
 	ringSpacing        = 30 // metres, at most, unless that would need too many rings
 	minRings, maxRings = 64, 1024
+	fineRings          = 200 // the most that a finer grid is given
 	spokesPerRing      = 2
 	minSpokes          = 320
 )
@@ -37,7 +38,7 @@ func (t *Terrain) Viewshed(eye r3.Vec, radius, targetHeight float64) *Viewshed {
 	v.radius = min(radius, 2*MaxSize)
 	spacing := float64(ringSpacing)
 	if l, _ := t.layers.find(geo.Flat(eye)); l != nil {
-		spacing = min(spacing, l.spacing)
+		spacing = min(spacing, max(l.spacing, v.radius/fineRings))
 	}
 	v.rings = int(min(max(v.radius/spacing, minRings), maxRings))
 	v.perMetre = float64(v.rings) / max(v.radius, 1)

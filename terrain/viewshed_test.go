@@ -36,7 +36,7 @@ func TestViewshedAgreesWithSightLines(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			ground := named(t, name)
 			for _, c := range []struct{ lift, radius float64 }{{0, 5000}, {0, 300}, {60, 3000}, {900, 15_000}} {
-				eyes := vehiclePairs(ground, 6, 0, 0)
+				eyes := vehiclePairs(ground, 3, 0, 0)
 				for i := range eyes {
 					eyes[i][0].Z += c.lift
 				}

@@ -26,8 +26,6 @@ func (l lattice) position(node int) r2.Vec {
 // line returns the nearest column or row to a coordinate.
 func (l lattice) line(x float64) int { return min(max(int((x+l.reach)/l.spacing+0.5), 0), l.side-1) }
 
-func (l lattice) nearest(p r2.Vec) int { return l.line(p.Y)*l.side + l.line(p.X) }
-
 // within visits the nodes that are nearest to any point of a box.
 func (l lattice) within(box r2.Box) func(func(int) bool) {
 	return func(yield func(int) bool) {
