@@ -43,7 +43,7 @@ func (l *layer) raiseFloors(c *cover, m *geo.Map) {
 		if col, row := slabIndex(middle); l.slabs[row*l.slabCols+col].canopy == 0 {
 			continue
 		}
-		center := m.Project(l.grid.position(middle.X, middle.Y))
+		center := m.Project(l.grid.Position(middle.X, middle.Y))
 		if materials[c.at(center)].surface != Wood || !inside(&l.box, center) {
 			continue
 		}

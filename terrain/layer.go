@@ -64,13 +64,13 @@ func (g *Grid) check() error {
 
 func finite(x float64) bool { return x-x == 0 }
 
-// position returns where on the earth a place on the grid is.
-func (g *Grid) position(col, row float64) geo.LatLon {
+// Position returns where on the earth a place on the grid is.
+func (g *Grid) Position(col, row float64) geo.LatLon {
 	return g.CRS.Unproject(r2.Vec{X: g.Origin.X + col*g.Step.X, Y: g.Origin.Y + row*g.Step.Y})
 }
 
-// place is the inverse of position.
-func (g *Grid) place(p geo.LatLon) r2.Vec {
+// Place is the inverse of Position: it returns the column and row, with their fractions.
+func (g *Grid) Place(p geo.LatLon) r2.Vec {
 	offset := g.CRS.Project(p)
 	if g.CRS.Zone == 0 {
 		offset.X = geo.WrapLongitude(offset.X, g.Origin.X+float64(g.Cols-1)*g.Step.X/2)
@@ -81,8 +81,8 @@ func (g *Grid) place(p geo.LatLon) r2.Vec {
 
 // cellSize returns a cell's sides in metres on the map.
 func (g *Grid) cellSize(m *geo.Map, col, row float64) r2.Vec {
-	p := m.Project(g.position(col, row))
-	return r2.Vec{X: geo.Distance(p, m.Project(g.position(col+1, row))), Y: geo.Distance(p, m.Project(g.position(col, row+1)))}
+	p := m.Project(g.Position(col, row))
+	return r2.Vec{X: geo.Distance(p, m.Project(g.Position(col+1, row))), Y: geo.Distance(p, m.Project(g.Position(col, row+1)))}
 }
 
 // footprint returns a box on the map around the grid.
@@ -104,7 +104,7 @@ func (g *Grid) footprint(m *geo.Map) r2.Box {
 	for i := range samples + 1 {
 		share := float64(i) / samples
 		for _, p := range []r2.Vec{{X: share * cols}, {X: share * cols, Y: rows}, {Y: share * rows}, {X: cols, Y: share * rows}} {
-			outline = append(outline, m.Project(g.position(p.X, p.Y)))
+			outline = append(outline, m.Project(g.Position(p.X, p.Y)))
 		}
 	}
 	return outline.Bounds()
@@ -118,10 +118,10 @@ func newLayer(g *Grid, m *geo.Map, box r2.Box) *layer {
 	// Meridians converge ever faster towards the poles, so patches must shrink.
 	center := m.Unproject(box.Center())
 	side := min(max(8192*math.Cos(center.Lat*math.Pi/180), 2048), 4096)
-	l.warp = newWarp(box, side, func(p r2.Vec) r2.Vec { return g.place(m.Unproject(p)) })
+	l.warp = newWarp(box, side, func(p r2.Vec) r2.Vec { return g.Place(m.Unproject(p)) })
 	l.straight = min(max(l.warp.straightFor(straying), 100), 5000)
 
-	middle := g.place(center)
+	middle := g.Place(center)
 	cell := g.cellSize(m, middle.X, middle.Y)
 	l.spacing = math.Sqrt(cell.X * cell.Y)
 	l.straddle = int(min(wheelbase/l.spacing/2, float64(l.cols)))
