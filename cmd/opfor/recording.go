@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -105,6 +106,9 @@ func save(cmd *cobra.Command, path string, write func(io.Writer) error) error {
 	writer.CloseWithError(err)
 	if saveErr := <-saved; saveErr != nil && (err == nil || errors.Is(err, saveErr)) {
 		return fmt.Errorf("%s: %w", path, saveErr)
+	}
+	if errors.Is(err, context.Canceled) {
+		return fmt.Errorf("interrupted, so %s was not written", path)
 	}
 	if err == nil && isNew {
 		return os.Chmod(path, 0o644) // it began as a temporary file, which only its owner can read

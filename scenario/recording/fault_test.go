@@ -177,6 +177,28 @@ func TestFileCutShortPlaysUpToTheCut(t *testing.T) {
 	expectOnCircles(t, a.Player(), 500*step)
 }
 
+// SQLite moves a commit from its log into the file page by page, in order, so a kill can leave the start new and the rest old.
+func TestFileCaughtHalfwayThroughACommitKeepsAllBefore(t *testing.T) {
+	w, path := create(t)
+	c := newCircles(60)
+	for from := cgf.Tick(0); from < 500; from += 100 {
+		c.play(w, from, from+99, "a")
+		check(t, w.Flush())
+	}
+	before := read(t, path)
+	c.play(w, 500, 999, "a")
+	check(t, w.Flush())
+	after := read(t, path)
+	check(t, w.Close(nil))
+	for cut := 0; cut < len(after); cut += 4096 {
+		a := open(t, write(t, append(after[:cut:cut], before[min(cut, len(before)):]...))).Last()
+		expectOnCircles(t, a.Player(), 490*step)
+		if got := story(a); !strings.HasPrefix(got, "a0-") || got[3:6] < "499" {
+			t.Errorf("cut at %d, it has %s", cut, got)
+		}
+	}
+}
+
 func TestOverwrittenPagesGiveErrorsAndNeverWrongTracks(t *testing.T) {
 	data := read(t, recordInPieces(t))
 	random := rand.NewChaCha8([32]byte{})

@@ -48,12 +48,17 @@ func newCast(a *recording.Attempt) *cast {
 	}
 	for _, e := range a.Roster.Entities {
 		m := &member{EntityInfo: e, index: len(c.order)}
-		if u := c.unit(e.Unit); u != nil {
+		u := c.unit(e.Unit)
+		if u != nil {
 			m.side = int(u.Side)
 		} else {
 			m.side = c.visitorSide(e.Force)
 		}
-		if e.Name == "" || namesakes[e.Name] > 1 {
+		switch {
+		case e.Name != "" && namesakes[e.Name] == 1:
+		case u != nil && c.unitNames[u.ID] != u.Name && strings.HasPrefix(e.Name, u.Name+"/"):
+			m.Name = c.unitNames[u.ID] + e.Name[len(u.Name):]
+		default:
 			m.Name = fmt.Sprintf("%s #%d", cmp.Or(e.Name, "entity"), e.ID%cgf.FirstVisitor)
 		}
 		c.members[e.ID], c.order = m, append(c.order, m)

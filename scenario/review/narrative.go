@@ -218,7 +218,7 @@ func (c *cast) describe(e *cgf.Event) string {
 	case cgf.Triggered:
 		text = `Trigger "` + e.Text + `" fired`
 	case cgf.Objective:
-		text = `Objective "` + e.Text + `"`
+		return `Objective "` + e.Text + `" was ` + e.Reason + "."
 	case cgf.Intervention:
 		text = controllerPrefix + strings.TrimSuffix(e.Text, ".")
 	case cgf.Bookmark:

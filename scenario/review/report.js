@@ -137,7 +137,7 @@ function makeSearchable(box) {
   for (const input of [search, ...topics]) input.oninput = filter;
   if (topics.length > 0) filter();
   if (rows.length > 25) box.before(search);
-  box.classList.toggle("long", rows.length > 100);
+  box.classList.toggle("long", rows.length > 40);
 }
 
 all(document, ".table").forEach(makeSearchable);

@@ -23,7 +23,7 @@ const (
 // The map shows each entity up to mostSingles of them, and beyond that units, as small as keeps within mostMovers.
 const (
 	mostSingles = 400
-	mostMovers  = 1200
+	mostMovers  = 1500
 )
 
 // mover is what the map shows as one track: an entity, or the middle of a unit's living entities.
