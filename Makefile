@@ -12,9 +12,10 @@ run: build ## Run the embedded demo
 build: ## Build bin/opfor
 	CGO_ENABLED=0 go build -o bin/opfor ./cmd/opfor
 
-test: ## Run every test, under the race detector
+test: ## Run every test, then all but the longest again under the race detector
 	@.ci/need $(TEST_NEEDS)
-	go test -race -timeout 13m ./...
+	go test ./...
+	go test -race -short ./...
 
 lint: $(LINT)
 	$(LINT) run

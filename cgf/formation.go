@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/opfor/opfor/cgf/catalog"
+	"github.com/opfor/opfor/terrain"
 	"github.com/opfor/opfor/terrain/geo"
 )
 
@@ -14,6 +15,54 @@ import (
 var usualSpacing = [...]float64{
 	catalog.Foot: 8, catalog.Wheeled: 40, catalog.Tracked: 50, catalog.Amphibious: 50,
 	catalog.Ship: 900, catalog.Rotor: 150, catalog.FixedWing: 500,
+}
+
+// manner is a way of travelling that all of a unit's members can keep to.
+type manner struct {
+	Domain    catalog.Domain
+	Mobility  terrain.Mobility
+	Formation Formation
+	Cruise    float64 // metres a second
+	Spacing   float64 // metres
+}
+
+func (s *UnitSpec) manner(c *catalog.Catalog) (m manner) {
+	var has [catalog.FixedWing + 1]bool
+	for i, entity := range s.Entities {
+		e := c.Equipment[entity.Type]
+		if i == 0 {
+			m.Domain, m.Mobility = e.Domain(), e.Mobility()
+		}
+		if e.Cruise > 0 && (m.Cruise == 0 || e.Cruise < m.Cruise) {
+			m.Cruise = e.Cruise
+		}
+		has[e.Motion] = true
+		m.Spacing = max(m.Spacing, usualSpacing[e.Motion])
+	}
+	switch {
+	case has[catalog.Wheeled]:
+		m.Mobility = terrain.Wheeled
+	case has[catalog.Tracked], has[catalog.Amphibious] && has[catalog.Foot]:
+		m.Mobility = terrain.Tracked
+	}
+	if m.Formation = Wedge; has[catalog.Wheeled] || has[catalog.Ship] {
+		m.Formation = Column
+	}
+	m.Formation, m.Spacing = cmp.Or(s.Formation, m.Formation), cmp.Or(s.Spacing, m.Spacing)
+	return m
+}
+
+// Footprint returns the ground that the unit's own members take up, with a gap all round. It is measured from At, with X to the
+// right and Y ahead.
+func (s *UnitSpec) Footprint(c *catalog.Catalog) r2.Box {
+	m := s.manner(c)
+	stations := geo.Line{{}}
+	for rank := range s.Entities {
+		station := m.Formation.station(rank, len(s.Entities), m.Spacing)
+		stations = append(stations, r2.Vec{X: station.X, Y: -station.Y})
+	}
+	box, gap := stations.Bounds(), r2.Vec{X: 0.75 * m.Spacing, Y: 0.75 * m.Spacing}
+	return r2.Box{Min: r2.Sub(box.Min, gap), Max: r2.Add(box.Max, gap)}
 }
 
 // waveSize is the most members in one wedge, vee or echelon. A larger unit forms several, one behind another.

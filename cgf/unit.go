@@ -1,7 +1,6 @@
 package cgf
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -10,8 +9,6 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
-	"github.com/opfor/opfor/cgf/catalog"
-	"github.com/opfor/opfor/terrain"
 	"github.com/opfor/opfor/terrain/geo"
 )
 
@@ -33,16 +30,11 @@ type unit struct {
 	Fates        []Damage // external: the last damage seen of each member that has left the network
 	Eliminated   bool
 
-	// What suits all of its members.
-	Domain   catalog.Domain
-	Mobility terrain.Mobility
-	Cruise   float64 // metres a second
+	manner
 
 	Heading      geo.Angle // for its next deployment, as are Altitude and Posture
 	Altitude     *float64
 	Posture      Posture
-	Formation    Formation
-	Spacing      float64
 	Carrier      UnitID // whose vehicles it last rode in, or starts in
 	Passengers   []UnitID
 	Riding       bool // some member is mounted
@@ -158,7 +150,7 @@ func (w *World) enlist(spec *UnitSpec) error {
 	u := unit{
 		ID: spec.ID, Parent: spec.Parent, External: spec.External, Force: roster.Sides[spec.Side].Force,
 		Center: spec.At, Heading: spec.Heading, Altitude: spec.Altitude, Posture: spec.Posture,
-		Formation: spec.Formation, Spacing: spec.Spacing, Carrier: spec.MountedIn, Riding: spec.MountedIn != 0,
+		manner: spec.manner(w.config.Catalog), Carrier: spec.MountedIn, Riding: spec.MountedIn != 0,
 		Difficulty: spec.Difficulty, Invulnerable: spec.Invulnerable, Steadfast: spec.Steadfast,
 		Unlimited: spec.Unlimited, Spent: spec.Spent, Morale: 1,
 	}
@@ -171,7 +163,6 @@ func (w *World) enlist(spec *UnitSpec) error {
 		w.LastID = max(w.LastID, info.ID)
 		u.Members = append(u.Members, info.ID)
 	}
-	w.suit(&u)
 	fields := func(test func(*kind) bool) bool {
 		return slices.ContainsFunc(spec.Entities, func(e EntityInfo) bool { return test(&w.kinds[e.Type]) })
 	}
@@ -209,36 +200,6 @@ func (w *World) checkSpec(spec *UnitSpec) error {
 		}
 	}
 	return nil
-}
-
-// suit works out the way of travelling that all of a unit's members can keep to.
-func (w *World) suit(u *unit) {
-	var has [catalog.FixedWing + 1]bool
-	spacing := 0.0
-	for i, id := range u.Members {
-		k := &w.kinds[w.info(id).Type]
-		if i == 0 {
-			u.Domain, u.Mobility = k.domain, k.mobility
-		}
-		if k.Cruise > 0 && (u.Cruise == 0 || k.Cruise < u.Cruise) {
-			u.Cruise = k.Cruise
-		}
-		has[k.Motion] = true
-		spacing = max(spacing, usualSpacing[k.Motion])
-	}
-	switch {
-	case has[catalog.Wheeled]:
-		u.Mobility = terrain.Wheeled
-	case has[catalog.Tracked], has[catalog.Amphibious] && has[catalog.Foot]:
-		u.Mobility = terrain.Tracked
-	}
-	u.Spacing = cmp.Or(u.Spacing, spacing)
-	if u.Formation == DefaultFormation {
-		u.Formation = Wedge
-		if has[catalog.Wheeled] || has[catalog.Ship] {
-			u.Formation = Column
-		}
-	}
 }
 
 var errNotFinite = errors.New("a number is missing or absurd")

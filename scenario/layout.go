@@ -82,7 +82,7 @@ func (l *loader) face(u *Unit) {
 func (l *loader) arrange(u *Unit, footprints []r2.Box, offsets []r2.Vec) r2.Box {
 	var covered extent
 	if len(u.Entities) > 0 {
-		covered = extent{l.footprint(u), true}
+		covered = extent{u.Footprint(l.Catalog), true}
 	}
 	var front, rear []*Unit
 	for _, sub := range l.subordinates(u) {
@@ -146,36 +146,6 @@ func station(formation cgf.Formation, index int, box, placed r2.Box) r2.Vec {
 		offset.Y = -setBack
 	}
 	return offset
-}
-
-// footprint returns room enough for a unit's own members, with a gap all round.
-func (l *loader) footprint(u *Unit) r2.Box {
-	spacing := cmp.Or(u.Spacing, usualSpacing(l.leader(u)))
-	length := spacing * float64(len(u.Entities)-1)
-	wing := spacing * float64(len(u.Entities)/2)
-	box := r2.NewBox(-wing, -wing, wing, 0)
-	switch formation := u.Formation; {
-	case formation == cgf.Column, formation == cgf.DefaultFormation && l.leader(u).Motion == catalog.Wheeled:
-		box = r2.NewBox(0, -length, 0, 0)
-	case formation == cgf.Line:
-		box.Min.Y = 0
-	case formation == cgf.EchelonLeft:
-		box = r2.NewBox(-length, -length, 0, 0)
-	case formation == cgf.EchelonRight:
-		box = r2.NewBox(0, -length, length, 0)
-	}
-	gap := 0.75 * spacing
-	return r2.NewBox(box.Min.X-gap, box.Min.Y-gap, box.Max.X+gap, box.Max.Y+gap)
-}
-
-func usualSpacing(e *catalog.Equipment) float64 {
-	switch e.Motion {
-	case catalog.Foot:
-		return 8
-	case catalog.Ship:
-		return 1000
-	}
-	return 50
 }
 
 var supportRoles = []catalog.Role{catalog.Truck, catalog.Howitzer, catalog.Mortar, catalog.SAM, catalog.Engineer, catalog.Supply}
