@@ -92,22 +92,17 @@ type gridInfo struct {
 	Highest   float64       `json:"highest"`
 }
 
-// gridPost returns the position of a place on a grid, given in posts.
-func gridPost(g terrain.Grid, col, row float64) geo.LatLon {
-	return g.CRS.Unproject(r2.Add(g.Origin, r2.Vec{X: col * g.Step.X, Y: row * g.Step.Y}))
-}
-
 func describeTerrain(source terrain.Source) terrainInfo {
 	info := terrainInfo{Grids: []gridInfo{}, Features: map[terrain.Kind]int{}}
 	for _, g := range source.Grids {
 		east, north := float64(g.Cols-1), float64(g.Rows-1)
-		middle := geo.NewMap(gridPost(g, east/2, north/2))
+		middle := geo.NewMap(g.Position(east/2, north/2))
 		spacing := func(dx, dy float64) float64 {
-			return rounded(r2.Norm(middle.Project(gridPost(g, east/2+dx, north/2+dy))), 1)
+			return rounded(r2.Norm(middle.Project(g.Position(east/2+dx, north/2+dy))), 1)
 		}
 		info.Grids = append(info.Grids, gridInfo{
 			Name: g.Name, CRS: g.CRS.String(), Cols: g.Cols, Rows: g.Rows, Spacing: [2]float64{spacing(1, 0), spacing(0, 1)},
-			SouthWest: namePosition(gridPost(g, 0, 0)), NorthEast: namePosition(gridPost(g, east, north)),
+			SouthWest: namePosition(g.Position(0, 0)), NorthEast: namePosition(g.Position(east, north)),
 			Lowest: rounded(float64(slices.Min(g.Heights)), 2), Highest: rounded(float64(slices.Max(g.Heights)), 2),
 		})
 	}
@@ -154,7 +149,7 @@ func gridOutlines(t *terrain.Terrain) (marks []overlay.Mark) {
 		var outline geo.Line
 		for i := range 4*steps + 1 {
 			p := geo.Lerp(corners[i/steps%4], corners[(i/steps+1)%4], float64(i%steps)/steps)
-			outline = append(outline, t.Map().Project(gridPost(g, p.X, p.Y)))
+			outline = append(outline, t.Map().Project(g.Position(p.X, p.Y)))
 		}
 		marks = append(marks, overlay.Mark{Line: outline, Ink: markInk, Properties: map[string]any{"name": g.Name}})
 	}

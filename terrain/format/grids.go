@@ -115,7 +115,7 @@ func checkSize(mosaics []*mosaic) error {
 
 // post returns the position of one of a grid's posts, or of where one beyond its edge would be.
 func post(g *terrain.Grid, col, row int) geo.LatLon {
-	return g.CRS.Unproject(r2.Vec{X: g.Origin.X + float64(col)*g.Step.X, Y: g.Origin.Y + float64(row)*g.Step.Y})
+	return g.Position(float64(col), float64(row))
 }
 
 // heightOn returns the height at a position on the first of the grids that has one there.
@@ -123,13 +123,8 @@ func heightOn(grids []terrain.Grid, p geo.LatLon) (float32, bool) {
 	const slack = 1e-6 // posts; for rounding error on an edge
 	for i := range grids {
 		g := &grids[i]
-		v, east, north := g.CRS.Project(p), float64(g.Cols-1), float64(g.Rows-1)
-		if g.CRS.Zone == 0 {
-			v.X = geo.WrapLongitude(v.X, g.Origin.X+g.Step.X*east/2)
-		}
-		x, y := (v.X-g.Origin.X)/g.Step.X, (v.Y-g.Origin.Y)/g.Step.Y
-		if x >= -slack && y >= -slack && x <= east+slack && y <= north+slack {
-			if height := (field{g.Cols, g.Rows, g.Heights}).between(x, y); !elevation.IsVoid(height) {
+		if v := g.Place(p); min(v.X, v.Y, float64(g.Cols-1)-v.X, float64(g.Rows-1)-v.Y) >= -slack {
+			if height := (field{g.Cols, g.Rows, g.Heights}).between(v.X, v.Y); !elevation.IsVoid(height) {
 				return height, true
 			}
 		}
