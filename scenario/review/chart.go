@@ -91,9 +91,9 @@ func (d *debrief) chart(span time.Duration, strongest int) chart {
 	for alive := 0.0; alive <= top; alive += step {
 		c.Levels = append(c.Levels, label{Y: y(alive), Text: number(int(alive))})
 	}
-	for side, sum := range d.sideTotals() {
-		readings := d.accounts[side].strength
-		if sum.start == 0 {
+	for side, a := range d.accounts {
+		readings := a.strength
+		if len(readings) == 0 {
 			continue
 		}
 		var path strings.Builder

@@ -53,7 +53,7 @@ type record struct {
 	kills, inferred     int // enemies that it destroyed, and how many of those are its by inference
 	firstShot           time.Duration
 	damage              cgf.Damage
-	damaged             time.Duration // when it last was
+	damaged             time.Duration // when that last changed
 }
 
 // account is a side's part.
@@ -187,8 +187,11 @@ func (d *debrief) tally(e *cgf.Event, order int) {
 		d.tallyDamage(e)
 		note(loss, described)
 	case cgf.Repaired:
-		d.record(d.member(e.Target)).damage = cgf.Intact
+		r := d.record(d.member(e.Target))
+		r.damage, r.damaged = cgf.Intact, now
 		note(loss, described)
+	case cgf.Appeared:
+		d.record(d.member(e.Entity)).present = true // even if it has gone again by the next look
 	case cgf.Objective:
 		d.overrule(d.objectives[e.Text])
 		d.objectives[e.Text] = &ruling{*e, order}

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/opfor/opfor/cgf"
+	"github.com/opfor/opfor/scenario/recording"
 	"github.com/opfor/opfor/terrain"
 	"github.com/opfor/opfor/terrain/geo"
 )
@@ -71,6 +72,9 @@ func (d *debrief) survey(ctx context.Context, ground *terrain.Terrain) {
 			if r.present = true; e.Alive() {
 				r.aboard = e.Mounted
 			}
+			if e.Damage != r.damage && frame.Time > r.damaged+max(recording.SampleInterval, d.file.Step) {
+				r.damage, r.damaged = e.Damage, frame.Time // no event told of it: it joined that way
+			}
 			if living[m.index] != e.Alive() {
 				if living[m.index] = e.Alive(); e.Alive() {
 					alive[m.side]++
@@ -84,7 +88,8 @@ func (d *debrief) survey(ctx context.Context, ground *terrain.Terrain) {
 			}
 		}
 		for side := range d.accounts {
-			if a := &d.accounts[side]; len(a.strength) == 0 || a.strength[len(a.strength)-1].alive != alive[side] {
+			a := &d.accounts[side]
+			if n := len(a.strength); n == 0 && alive[side] > 0 || n > 0 && a.strength[n-1].alive != alive[side] {
 				a.strength = append(a.strength, reading{frame.Time, alive[side]})
 			}
 		}
