@@ -12,7 +12,7 @@ import (
 )
 
 // plain is a first line that gives a bare plain, on which 0.001° is 111 m north and 72 m east.
-const plain = `terrain: {generate: {center: "50, 11.5", size: 12km, flat: true}}` + "\n"
+const plain = `terrain: {generate: {center: "50, 11.5", size: 3km, flat: true}}` + "\n"
 
 func load(t testing.TB, text string) *scenario.Scenario {
 	t.Helper()

@@ -211,7 +211,7 @@ func BenchmarkLoad(b *testing.B) {
 			return fmt.Sprintf(`"%.6f, %.6f"`, 49.96+0.08*random.Float64(), 11.44+0.12*random.Float64())
 		}
 		var text strings.Builder
-		text.WriteString(plain + "sides:\n")
+		text.WriteString(strings.Replace(plain, "3km", "12km", 1) + "sides:\n")
 		for _, side := range []string{"Blue\n    force: friendly", "Red\n    force: opposing"} {
 			fmt.Fprintf(&text, "  - name: %s\n    units:\n", side)
 			for i := range units / 2 {

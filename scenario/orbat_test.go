@@ -133,13 +133,13 @@ func TestACompanyFacesItsHeadingWithItsHeadquartersBehind(t *testing.T) {
 }
 
 func TestHeadingsAreTrue(t *testing.T) {
-	s := load(t, `terrain: {generate: {center: "70, 20", size: 30km, flat: true}}
-sides: [{name: A, force: friendly, units: [{name: U, type: M1A2, at: "70, 20.3", heading: 0}]}]`)
+	s := load(t, `terrain: {generate: {center: "70, 20", size: 3km, flat: true}}
+sides: [{name: A, force: friendly, units: [{name: U, type: M1A2, at: "70, 20.03", heading: 0}]}]`)
 	chart := s.Terrain.Map()
-	north := chart.Project(geo.LatLon{Lat: 70.001, Lon: 20.3})
+	north := chart.Project(geo.LatLon{Lat: 70.001, Lon: 20.03})
 	north.X, north.Y = north.X-s.Units[0].At.X, north.Y-s.Units[0].At.Y
-	within(t, "the heading on the map", s.Units[0].Heading.Degrees(), geo.Bearing(north).Degrees(), 0.001)
-	within(t, "the meridian's lean", s.Units[0].Heading.Degrees(), -0.3*0.9397, 0.001) // Δλ sin φ
+	within(t, "the heading on the map", s.Units[0].Heading.Degrees(), geo.Bearing(north).Degrees(), 0.0001)
+	within(t, "the meridian's lean", s.Units[0].Heading.Degrees(), -0.03*0.9397, 0.0001) // Δλ sin φ
 }
 
 const namesakes = plain + `sides:
@@ -160,8 +160,8 @@ const namesakes = plain + `sides:
   - name: Blue
     force: friendly
     units:
-      - {name: A Coy, type: M1A2, count: 2, at: "50.03, 11.5", external: {site: 7, application: 9}}
-      - {name: Aces, type: M1A2, at: "50.04, 11.5", external: {markings: [A21, A22]}, doctrine: defend}
+      - {name: A Coy, type: M1A2, count: 2, at: "49.995, 11.5", external: {site: 7, application: 9}}
+      - {name: Aces, type: M1A2, at: "49.99, 11.5", external: {markings: [A21, A22]}, doctrine: defend}
 `
 
 func TestUnitsAreFoundByNameSideOrPath(t *testing.T) {
