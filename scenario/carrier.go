@@ -52,6 +52,8 @@ func (l *loader) mount() {
 		switch {
 		case outright && !aboard:
 			continue
+		case !outright && d.entry.At.Line > 0 && d.entry.MountedIn.Line == 0:
+			continue // a position of its own puts it on foot
 		case b.made:
 		case aboard && u.Parent != 0 && (l.seats(l.Unit(u.Parent)) > 0 || d.aboard):
 			b.carrier = u.Parent

@@ -64,13 +64,17 @@ func (l *loader) checkGround() {
 }
 
 func (l *loader) standUnits() {
+	var moved []*Unit
 	stranded := map[int]bool{} // by the line of a position, which a whole battalion may share
 	for i := range l.Units {
 		u, d := &l.Units[i], &l.drafts[i]
 		if len(u.Entities) == 0 || d.carried || !somewhere(u.At) {
 			continue
 		}
-		if fault := l.stand(u, d.laidOut); fault != "" {
+		asked := u.At
+		if fault := l.stand(u, d.laidOut); fault == "" && !d.laidOut && u.At != asked {
+			moved = append(moved, u)
+		} else if fault != "" {
 			if u.At = nowhere; !stranded[d.atLine] {
 				l.reportf(d.atLine, "%s: %s", u.Name, fault)
 			}
@@ -81,6 +85,13 @@ func (l *loader) standUnits() {
 		if u := &l.Units[i]; u.MountedIn != 0 {
 			u.At = l.Unit(u.MountedIn).At
 		}
+	}
+	if len(moved) > 0 {
+		note := fmt.Sprintf("%s: %s starts up to %d m from its position, on the nearest ground where it can stand", source(l.file, moved[0].Line), moved[0].Name, givenLeeway)
+		if len(moved) > 1 {
+			note += fmt.Sprintf(" (and %d more)", len(moved)-1)
+		}
+		l.Notes = append(l.Notes, note)
 	}
 }
 

@@ -118,6 +118,16 @@ test.yaml:20: Stopped: move: it cannot reach 50.03000, 11.50000: no tracked rout
 test.yaml:21: Coy: objective: it cannot reach 49.99000, 11.50000: that is in water`)
 }
 
+func TestAUnitJustOffTheBankIsMovedOntoItWithANote(t *testing.T) {
+	s := load(t, `terrain:
+  generate: {center: "50, 11.5", size: 2km, flat: true}
+  features: {kind: river, line: ["50, 11.4", "50, 11.6"], width: 40m}
+sides: [{name: Red, force: opposing, units: [{name: Wet, type: T-72B, at: "50.0001, 11.5"}]}]`)
+	if y := s.Units[0].At.Y; y < 20 || y > 61 || len(s.Notes) != 1 || !strings.HasPrefix(s.Notes[0], "test.yaml:4: Wet starts up to 50 m from") {
+		t.Errorf("it is %.0f m north of the river's middle, with notes %q", y, s.Notes)
+	}
+}
+
 func TestTerrainFilesAndScriptsAreCheckedWithTheRest(t *testing.T) {
 	inFolder(t, map[string]string{
 		"hill.asc":   hill,
@@ -200,7 +210,8 @@ func TestWhatIsNoScenarioIsRefusedInOneLine(t *testing.T) {
 		huge += "]}"
 	}
 	for text, want := range map[string]string{
-		"# nothing\n":               "test.yaml:1: the file is empty",
+		"# nothing\n": "test.yaml:1: the file is empty",
+		plain + "sides: [{force: other, name: " + strings.Repeat("é", 101) + "}]": "test.yaml:2: " + strings.Repeat("é", 20) + "...: the name is longer than the limit of 100 characters",
 		"hello":                     "test.yaml:1: this is not a scenario, which has keys such as name, terrain and sides",
 		"format: 2\nhologram: true": "test.yaml:1: this is a scenario of format 2, and this release of Opfor reads format 1",
 		huge + "]}\nsides: [{name: A, force: friendly, units: [{name: Host, type: t6, at: '50, 11.5'}]}]": "test.yaml:3: Host: past the limit of 1000000 entities or 500000 units",

@@ -143,6 +143,9 @@ func (s *Scenario) FindSide(name string) (cgf.SideID, error) {
 	if i := slices.Index(s.directory.sides, keyOf(name)); i >= 0 {
 		return cgf.SideID(i), nil
 	}
+	if len(s.Sides) == 0 {
+		return 0, fmt.Errorf("no side %q; the scenario has none", name)
+	}
 	names := make([]string, len(s.Sides))
 	for i, side := range s.Sides {
 		names[i] = side.Name

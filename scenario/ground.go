@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -173,7 +174,7 @@ func (l *loader) blame(err error, files []strict.Text, line int) {
 		}
 		l.problems = append(l.problems, fault)
 	}
-	if err != nil && strings.Contains(err.Error(), "no elevation data around") {
+	if errors.Is(err, format.ErrNoData) {
 		if i := slices.IndexFunc(l.drafts, func(d draft) bool { return d.atLine > 0 }); i >= 0 {
 			l.reportf(l.drafts[i].atLine, "%s: it is off the elevation data, as is the whole play area", l.Units[i].Name)
 		}

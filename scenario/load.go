@@ -75,6 +75,7 @@ type loader struct {
 	drafts    []draft // by UnitID - 1
 	errands   []errand
 	doctrines map[string]*behavior.Doctrine // nil for one that is faulty
+	points    int                           // in all lines and areas
 	hints     int
 	overrun   bool // the order of battle is past the limits, and has been dropped
 }
@@ -173,6 +174,7 @@ func (l *loader) build(d *Document) {
 		l.Terrain = loadGround()
 	}
 	if l.Terrain != nil {
+		l.places.chart = l.Terrain.Map() // the same, unless the scenario has no positions and the data chose the origin
 		l.checkGround()
 	}
 }

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -15,6 +16,7 @@ const (
 	MaxSides    = math.MaxUint8
 	MaxUnits    = 500_000
 	MaxEntities = 1_000_000
+	MaxName     = 100 // characters, for a side or a unit
 )
 
 // draft is what loading needs to know about a unit, besides what the scenario keeps.
@@ -58,6 +60,7 @@ func (l *loader) muster(sides []SideEntry) {
 	names := l.register("side")
 	for i := range sides {
 		side := &sides[i]
+		side.Name = l.shorten(side.Name, side.Line())
 		names.add(side.Name, side.Line())
 		l.Sides = append(l.Sides, cgf.Side{Name: side.Name, Force: side.Force})
 		for j := range side.Units {
@@ -68,6 +71,18 @@ func (l *loader) muster(sides []SideEntry) {
 			}
 		}
 	}
+}
+
+// shorten refuses a name past the limit, and cuts it, since every entity below would repeat it.
+func (l *loader) shorten(name string, line int) string {
+	if len(name) <= MaxName {
+		return name
+	}
+	cut := fmt.Sprintf("%.*s", MaxName, name)
+	if cut != name {
+		l.reportf(line, "%.20s...: the name is longer than the limit of %d characters", name, MaxName)
+	}
+	return cut
 }
 
 var blankEntry UnitEntry
@@ -81,6 +96,7 @@ func (l *loader) enlist(entry *UnitEntry, slot *catalog.Subordinate, info cgf.Un
 		makeup, info.Name, d.templated, d.aboard = slot.Template, slot.Name, true, slot.Mounted
 		line = cmp.Or(line, l.Unit(info.Parent).Line)
 	}
+	info.Name = l.shorten(info.Name, line)
 	if entry != &blankEntry {
 		makeup, d.faulty = l.compose(entry, makeup)
 	}
@@ -144,9 +160,13 @@ func (l *loader) compose(entry *UnitEntry, slot catalog.Template) (makeup catalo
 // enlistBelow adds a template's subordinates, each with the entry of its name if there is one, and then the other entries.
 func (l *loader) enlistBelow(entry *UnitEntry, slots []catalog.Subordinate, info cgf.UnitInfo, above draft) bool {
 	used := make([]bool, len(entry.Units))
+	byName := map[string]int{}
+	for j := len(entry.Units) - 1; j >= 0 && len(slots) > 0; j-- {
+		byName[keyOf(entry.Units[j].Name)] = j
+	}
 	for i := range slots {
 		sub := &blankEntry
-		if j := slices.IndexFunc(entry.Units, func(e UnitEntry) bool { return keyOf(e.Name) == keyOf(slots[i].Name) }); j >= 0 {
+		if j, ok := byName[keyOf(slots[i].Name)]; ok {
 			sub, used[j] = &entry.Units[j], true
 		}
 		if !l.enlist(sub, &slots[i], info, above) {

@@ -72,7 +72,7 @@ func TestAnAuthorAddsToATemplatesSubordinates(t *testing.T) {
         at: "50, 11.5"
         units:
           - {name: 2 plt, doctrine: defend, mounted: false, at: "50.01, 11.5"}
-          - {name: 3 Plt, count: 4}
+          - {name: 3 Plt, count: 4, units: [{name: 1 Sqd, at: "50.005, 11.5"}]}
           - {name: HQ, type: BTR-80}
           - {name: Tanks, type: red-tank-platoon, count: 4}
 `)
@@ -90,7 +90,7 @@ func TestAnAuthorAddsToATemplatesSubordinates(t *testing.T) {
 		t.Errorf("2 Plt has %+v", a)
 	}
 	if unit(t, s, "1 Plt/1 Sqd").MountedIn != unit(t, s, "1 Plt").ID || unit(t, s, "2 Plt/1 Sqd").MountedIn != 0 {
-		t.Error("only 2 Plt's squads should start on foot")
+		t.Error("1 Plt's squads should start aboard, and 2 Plt's on foot")
 	}
 	mounted := 0
 	for _, e := range world(t, s).Frame().Entities {
@@ -98,8 +98,8 @@ func TestAnAuthorAddsToATemplatesSubordinates(t *testing.T) {
 			mounted++
 		}
 	}
-	if mounted != 2*3*7 {
-		t.Errorf("%d soldiers are aboard, want two platoons of three squads of seven", mounted)
+	if mounted != 5*7 {
+		t.Errorf("%d soldiers are aboard, want five squads of seven", mounted)
 	}
 }
 

@@ -164,8 +164,9 @@ func (l *loader) figure(subject string, line int, shape Shape, texts []strict.Te
 			l.reportf(text.Line, "%s: %s is %s, and cannot make %s", subject, part.Name, articled[part.Shape], articled[shape])
 			part.Points = geo.Line{nowhere}
 		}
-		if figure.Points = append(figure.Points, part.Points...); len(figure.Points) > MaxPoints {
-			l.reportf(line, "%s: more than the limit of %d points", subject, MaxPoints)
+		figure.Points, l.points = append(figure.Points, part.Points...), l.points+len(part.Points)
+		if len(figure.Points) > MaxPoints || l.points > MaxPointsInAll {
+			l.reportf(line, "%s: past the limit of %d points in a line or an area, or %d in all", subject, MaxPoints, MaxPointsInAll)
 			figure.Points = geo.Line{nowhere}
 			break
 		}
@@ -185,8 +186,11 @@ func (l *loader) figure(subject string, line int, shape Shape, texts []strict.Te
 	return figure
 }
 
-// MaxPoints is the most points in a line or an area.
-const MaxPoints = 2000
+// The limits on lines and areas.
+const (
+	MaxPoints      = 2000
+	MaxPointsInAll = 2_000_000
+)
 
 // given counts which of some keys an entry has.
 func given(entry strict.Origin, keys ...string) (count int) {

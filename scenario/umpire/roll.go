@@ -37,6 +37,8 @@ func (u *Umpire) callRoll(changed []cgf.EntityID) {
 		missing := u.world.Entity(id) == nil && !u.state.Destroyed[id]
 		switch {
 		case missing == u.state.Missing[id] || int(id) > u.scenario.Entities:
+		case u.scenario.Unit(roster.Entities[id-1].Unit).MountedIn != 0:
+			// Passengers are off the network whenever they are aboard. Their carriers answer for the simulator.
 		case missing:
 			u.state.Missing[id] = true
 			gone = append(gone, &roster.Entities[id-1])

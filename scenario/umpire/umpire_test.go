@@ -262,6 +262,14 @@ func TestMissingSimulatorsRaiseAnAlert(t *testing.T) {
 	g.expect("12s alert: missing from the network: A22", "20s alert: now on the network: A22", "25s alert: missing from the network: A21", "35s triggered: Hit")
 }
 
+func TestAnotherEnginesPassengersAndReservesAreNotMissed(t *testing.T) {
+	g := play(t, field+`      - {name: Mech, type: red-mech-platoon, at: "50.01, 11.51"}`, scenario.Options{Sides: []string{"Blue"}, StandIns: true})
+	g.until(15)
+	if len(g.log) != 2 || !strings.Contains(g.log[0], ": Guard-1, Guard-2 |") || !strings.Contains(g.log[1], ": Mech-1, Mech-2, Mech-3 |") {
+		t.Errorf("the alerts are %q", g.log)
+	}
+}
+
 func TestAVisitorCountsForItsSide(t *testing.T) {
 	g := rehearse(t, `triggers:
   - {name: Side, when: {unit: Blue, crosses: PL}, then: {signal: a}}
