@@ -89,7 +89,7 @@ var blankEntry UnitEntry
 
 // enlist adds a unit and all below it, from its entry, from its place in a template or from both. It is false past the limits.
 func (l *loader) enlist(entry *UnitEntry, slot *catalog.Subordinate, info cgf.UnitInfo, above draft) bool {
-	d := draft{entry: entry, settings: entry.Settings.over(above.settings), external: cmp.Or(entry.External, above.external)}
+	d := draft{entry: entry, settings: entry.over(above.settings), external: cmp.Or(entry.External, above.external)}
 	line := entry.Line()
 	var makeup catalog.Template
 	if info.Name = entry.Name; slot != nil {
