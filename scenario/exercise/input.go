@@ -17,8 +17,6 @@ type Input struct {
 	Commands Commands         `cbor:",omitempty"`
 	Triggers []TriggerOrder   `cbor:",omitempty"`
 	Behavior []behavior.Input `cbor:",omitempty"`
-	// Orders reach the world a tick later, after what behaviour decides in this one, so that they outlast a take-over's halt.
-	Orders Commands `cbor:",omitempty"`
 
 	// Note says what the controller did, and becomes an Intervention of Unit. News from the network has none.
 	Note string     `cbor:",omitempty"`

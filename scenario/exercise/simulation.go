@@ -75,9 +75,6 @@ func (s *Simulation) Step(inputs ...Input) []cgf.Event {
 		s.instruct(inputs[i].Behavior)
 	}
 	s.think(happened)
-	for i := range inputs {
-		s.commands = append(s.commands, inputs[i].Orders...)
-	}
 	return s.events
 }
 

@@ -3,6 +3,7 @@ package exercise
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/fxamacker/cbor/v2"
 	"github.com/zeebo/xxh3"
@@ -20,8 +21,8 @@ type Snapshot struct {
 	err      error
 }
 
-// checkpoint is a snapshot's parts as bytes.
-type checkpoint struct{ World, Behavior, Umpire, Commands []byte }
+// checkpoint begins a snapshot's bytes. The world's follow it, since they are too many to pass through an encoder again.
+type checkpoint struct{ Behavior, Umpire, Commands []byte }
 
 // Snapshot copies the state. That is quick; encoding it is not, and may be done on another goroutine.
 func (s *Simulation) Snapshot() *Snapshot {
@@ -36,13 +37,14 @@ func (s *Simulation) Snapshot() *Snapshot {
 // Encode returns the state as bytes, and their hash. Equal states give equal bytes. Only the same build is sure to read them.
 func (s *Snapshot) Encode() (state []byte, hash string, err error) {
 	parts := s.small
-	var worldErr, behaviorErr error
-	parts.World, worldErr = s.world.MarshalBinary()
+	world, worldErr := s.world.MarshalBinary()
+	var behaviorErr error
 	parts.Behavior, behaviorErr = s.behavior.MarshalBinary()
-	state, err = cbor.Marshal(&parts)
+	head, err := cbor.Marshal(&parts)
 	if err = errors.Join(s.err, worldErr, behaviorErr, err); err != nil {
 		return nil, "", fmt.Errorf("encoding the state: %w", err)
 	}
+	state = slices.Concat(head, world)
 	return state, fmt.Sprintf("%016x", xxh3.Hash(state)), nil
 }
 
@@ -55,7 +57,8 @@ func (s *Simulation) Hash() (string, error) {
 // restore returns the simulation that a snapshot's bytes hold. It goes on exactly as the original did.
 func (r recipe) restore(state []byte) (*Simulation, error) {
 	var parts checkpoint
-	if err := decoder.Unmarshal(state, &parts); err != nil {
+	world, err := decoder.UnmarshalFirst(state, &parts)
+	if err != nil {
 		return nil, fmt.Errorf("this build cannot read the checkpoint: %w", err)
 	}
 	setup, err := r.scenario.Setup(r.options)
@@ -63,7 +66,7 @@ func (r recipe) restore(state []byte) (*Simulation, error) {
 		return nil, err
 	}
 	s := &Simulation{recipe: r, bindings: setup.Bindings}
-	if s.world, err = cgf.Restore(r.scenario.WorldConfig(r.workers), parts.World); err != nil {
+	if s.world, err = cgf.Restore(r.scenario.WorldConfig(r.workers), world); err != nil {
 		return nil, err
 	}
 	if s.behavior, err = behavior.Restore(s.world, r.behaviorConfig(), parts.Behavior); err != nil {

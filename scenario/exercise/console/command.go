@@ -41,8 +41,8 @@ func (c *Console) commandFunctions() []behavior.Function {
 		command("order", "Gives a unit a doctrine, or one task as a plan names it, in place of what it had.", c.order,
 			oneUnit, needs("doctrine", behavior.TextType, "of the library or the scenario, or one that reload() brought in"),
 			takes("params", behavior.AnyType, "a table, by name")),
-		manual("take_over", "took over", "Suspends a unit's doctrine and halts it. Giving it a task does so too.", behavior.TakeOver),
-		manual("hand_back", "handed back", "Returns a unit to its doctrine, where it left off.", behavior.HandBack),
+		manual("take_over", "took over", "Suspends a unit's doctrine; it keeps its tasks. Giving it a task takes it over too.", behavior.TakeOver),
+		manual("hand_back", "handed back", "Returns a unit to its doctrine, which enters afresh the state that it was in.", behavior.HandBack),
 		command("signal", "Sends a signal to doctrines, plans and triggers.", c.signal,
 			needs("name", behavior.TextType, ""), orEveryone, takes("data", behavior.AnyType, "plain data, which arrives as event.data")),
 		trigger("trigger", "fired", "Fires a trigger now, whatever its condition.", exercise.Fire),
@@ -109,6 +109,6 @@ func (c *Console) task(call *behavior.Call, id cgf.UnitID, ordered cgf.Command, 
 		// Its doctrine would otherwise countermand the task.
 		in.Behavior = []behavior.Input{{Kind: behavior.TakeOver, Unit: id, Reason: controllersReason}}
 	}
-	in.Orders = exercise.Commands{ordered}
+	in.Commands = exercise.Commands{ordered}
 	c.submit(call, in)
 }
