@@ -180,12 +180,20 @@ func (l *loader) build(d *Document) {
 }
 
 func (l *loader) readCatalog(parts []strict.Later[catalog.File]) {
-	draft := catalog.NewDraft(&l.problems)
-	for _, source := range catalog.BuiltIn() {
-		if text, ok := l.recorded[builtInSection+source.Name]; ok {
-			source.Text = text
+	sources, stock := catalog.BuiltIn(), len(parts) == 0
+	for i := range sources {
+		source := &sources[i]
+		if text, ok := l.recorded[builtInSection+source.Name]; ok && text != source.Text {
+			source.Text, stock = text, false
 		}
 		l.Bundle[builtInSection+source.Name] = source.Text
+	}
+	if stock {
+		l.Catalog = catalog.Default()
+		return
+	}
+	draft := catalog.NewDraft(&l.problems)
+	for _, source := range sources {
 		draft.Read(source)
 	}
 	for _, part := range parts {

@@ -3,8 +3,10 @@ package scenario_test
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -89,6 +91,22 @@ func TestABundleRebuildsTheScenarioWithNoOtherFile(t *testing.T) {
 	}
 }
 
+func TestABundleKeepsTheCatalogueAndLibraryOfItsDay(t *testing.T) {
+	s := load(t, plain+`sides: [{name: A, force: friendly, units: [{name: U, type: M1A2, at: "50, 11.5"}]}]`)
+	older := maps.Clone(s.Bundle)
+	const equipment, defend = "catalog:built-in/equipment.yaml", "library:defend"
+	older[equipment] = strings.Replace(older[equipment], "length: 7.9 m", "length: 9 m", 1)
+	older[defend] += "-- as it was"
+	then, err := scenario.LoadBundle(older, s.Terrain)
+	if err != nil {
+		t.Fatal(err)
+	}
+	within(t, "the tank's length", then.Catalog.Find("M1A2").Length, 9, 0)
+	if !slices.ContainsFunc(then.Doctrines, func(d *behavior.Doctrine) bool { return d.Name == "defend" && d.Source == older[defend] }) {
+		t.Error("defend is today's")
+	}
+}
+
 func same(t *testing.T, a, b *scenario.Scenario) {
 	t.Helper()
 	scripts := func(s *scenario.Scenario) (list []string) {
@@ -128,7 +146,7 @@ func TestThePlayAreaIsEveryPositionWithAMargin(t *testing.T) {
 	inFolder(t, map[string]string{"hill.asc": hill})
 	units := `
 sides: [{name: A, force: friendly, units: [{name: U, type: M1A2, at: "50.1, 11.1", plan: [move: "50.11, 11.1"]}]}]`
-	size := load(t, `terrain: {elevation: hill.asc}`+units).Terrain.Bounds().Size()
+	size := load(t, `terrain: {elevation: hill.asc}`+strings.Replace(units, "M1A2", "Mi-8", 1)).Terrain.Bounds().Size()
 	within(t, "the width", size.X, 10_000, 1)
 	within(t, "the height", size.Y, 10_000+1112, 2)
 	size = load(t, `terrain: {elevation: hill.asc, area: ["50.09, 11.09", "50.12, 11.11"]}`+units).Terrain.Bounds().Size()

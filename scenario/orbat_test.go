@@ -104,19 +104,16 @@ func TestAnAuthorAddsToATemplatesSubordinates(t *testing.T) {
 }
 
 func TestATemplatesSubordinatesStandClearOfOneAnother(t *testing.T) {
-	for _, formation := range cgf.Formations {
-		for _, template := range catalog.Default().Templates {
-			if len(template.Units) == 0 || formation != "default" && template.Name != "blue-mech-battalion" {
-				continue
-			}
-			text := fmt.Sprintf(`terrain: {generate: {flat: true}, margin: 500m}
-sides: [{name: A, force: friendly, units: [{name: U, type: %s, at: "50, 11.5", heading: 70, formation: %s, mounted: false}]}]`, template.Name, formation)
-			entities := world(t, load(t, text)).Frame().Entities
-			for i, a := range entities {
-				for _, b := range entities[:i] {
-					if apart := geo.Distance(geo.Flat(a.Position), geo.Flat(b.Position)); a.Unit != b.Unit && apart < 10 {
-						t.Fatalf("%s in %s: units %d and %d are %.0f m apart", template.Name, formation, a.Unit, b.Unit, apart)
-					}
+	for _, c := range [][2]string{
+		{"blue-mech-battalion", "default"}, {"red-motor-battalion", "line"}, {"red-artillery-battalion", "vee"}, {"blue-rifle-battalion", "wedge"},
+		{"red-mech-company", "column"}, {"red-mech-company", "echelon-left"}, {"blue-motor-company", "echelon-right"},
+	} {
+		text := plain + fmt.Sprintf(`sides: [{name: A, force: friendly, units: [{name: U, type: %s, at: "50, 11.5", heading: 70, formation: %s, mounted: false}]}]`, c[0], c[1])
+		entities := world(t, load(t, text)).Frame().Entities
+		for i, a := range entities {
+			for _, b := range entities[:i] {
+				if apart := geo.Distance(geo.Flat(a.Position), geo.Flat(b.Position)); a.Unit != b.Unit && apart < 10 {
+					t.Fatalf("%v: units %d and %d are %.0f m apart", c, a.Unit, b.Unit, apart)
 				}
 			}
 		}

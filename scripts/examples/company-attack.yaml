@@ -37,6 +37,7 @@ sides:
         plan:
           - occupy: {at: "50.0235, 11.5380", facing: OBJ WOLF}
           - call_for_fire: {at: OBJ WOLF, rounds: 10}
+            if_failed: next
       - {name: Mortars, type: blue-mortar-section, at: "50.0400, 11.5480"}
 
   - name: Red
