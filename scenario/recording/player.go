@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"sort"
 	"time"
 
 	"gonum.org/v1/gonum/spatial/r3"
@@ -52,15 +53,8 @@ func (p *Player) Seek(t time.Duration) (*cgf.Frame, error) {
 	}
 	t = min(max(t, 0), r.Time(p.attempt.End))
 	tick := max(r.Tick(t), chunks[0].first)
-	key, _ := slices.BinarySearchFunc(chunks, tick, func(c chunk, tick cgf.Tick) int {
-		if c.first <= tick {
-			return -1
-		}
-		return 1
-	})
-	for key = max(key-1, 0); key > 0 && chunks[key].kind != keyChunk; {
-		key--
-	}
+	// The very last sample takes its rates from the one before, even if it is a key.
+	key := keyBefore(chunks, min(tick, max(chunks[len(chunks)-1].last, 1)-1))
 	if p.at < key || p.held == 0 || tick < p.earliest().tick {
 		p.at, p.data, p.broken, p.held = key-1, cursor{}, nil, 0
 	}
@@ -71,6 +65,15 @@ func (p *Player) Seek(t time.Duration) (*cgf.Frame, error) {
 	}
 	p.compose(t)
 	return &p.frame, nil
+}
+
+// keyBefore returns the chunk from which the samples at a tick are decoded.
+func keyBefore(chunks []chunk, tick cgf.Tick) int {
+	key := max(sort.Search(len(chunks), func(i int) bool { return chunks[i].first > tick })-1, 0)
+	for key > 0 && chunks[key].kind != keyChunk {
+		key--
+	}
+	return key
 }
 
 func (p *Player) earliest() *sample {

@@ -54,7 +54,7 @@ func (r *Reader) readHeader() error {
 	r.rows("graphics", "name, shape, points", []any{&g.Name, &g.Shape, &points}, func() {
 		var line [][2]float64
 		if json.Unmarshal(points, &line) != nil || len(line) == 0 {
-			r.damaged(fmt.Sprintf("the graphic %q", g.Name))
+			_ = r.damaged(fmt.Sprintf("the graphic %q", g.Name))
 			return
 		}
 		g.Points = unpair(line)

@@ -146,6 +146,18 @@ func TestAnySeekGivesTheTruthWithinTheStatedPrecision(t *testing.T) {
 	expectSame(t, cgf.Tick(1003), frame.Tick)
 }
 
+func TestEntitiesAreStillMovingInTheLastFrameWhereverItFalls(t *testing.T) {
+	for _, end := range []cgf.Tick{199, 200, 205} {
+		w, path := create(t)
+		c := newCircles(1)
+		c.play(w, 0, end, "a")
+		check(t, w.Close(&c.Frame))
+		frame, err := open(t, path).Last().Player().Seek(time.Hour)
+		check(t, err)
+		expectSame(t, 10.0, r3.Norm(frame.Entities[0].Velocity), cmpopts.EquateApprox(0, 0.4))
+	}
+}
+
 func TestEntitiesComeGoAndChangeInAnyOrder(t *testing.T) {
 	w, path := create(t)
 	random := rand.New(rand.NewPCG(5, 6))

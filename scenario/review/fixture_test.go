@@ -131,6 +131,8 @@ func skirmishEvents() []cgf.Event {
 		{Kind: cgf.Transition, Tick: 360, Unit: redPlatoon, Text: "strike", Reason: "enemy in the zone", Source: "trap.lua:2"},
 		{Kind: cgf.Stance, Tick: 361, Unit: redPlatoon, Text: "firing", Reason: "its weapons are free"},
 		{Kind: cgf.Lost, Tick: 420, Unit: redPlatoon, Target: a21, Reason: "it was destroyed"},
+		{Kind: cgf.Intervention, Tick: 430, Text: "reloaded trap"},
+		{Kind: cgf.Transition, Tick: 440, Unit: redPlatoon, Text: "withdraw", Source: "trap.lua:1"},
 		{Kind: cgf.Objective, Tick: 450, Text: "Hold", Reason: "lost: the run was stopped"},
 		{Kind: cgf.Ended, Tick: 450, Text: "draw", Reason: "stopped early"},
 		{Kind: cgf.Objective, Tick: 600, Text: "Hold", Reason: "met: nobody got through"},

@@ -132,7 +132,7 @@ func (q *inquiry) sayOrder() {
 }
 
 func (q *inquiry) sayContacts() {
-	contacts := slices.Clone(q.Explanation.Contacts)
+	contacts := slices.Clone(q.Contacts)
 	slices.SortStableFunc(contacts, func(a, b Known) int {
 		return cmp.Compare(geo.Distance(a.at, q.center), geo.Distance(b.at, q.center))
 	})

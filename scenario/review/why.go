@@ -267,7 +267,7 @@ func (q *inquiry) listContacts() {
 		case cgf.Identified:
 			known.As = q.typeName(enemy)
 		}
-		q.Explanation.Contacts = append(q.Explanation.Contacts, known)
+		q.Contacts = append(q.Contacts, known)
 	}
 	q.Unheard = len(unheard)
 }

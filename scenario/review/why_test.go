@@ -29,7 +29,8 @@ func TestExplanationGivesStateRuleKnowledgeAndFire(t *testing.T) {
 			`Before that, "hide" from 0:00`, "A21, identified as M1A2, seen by Red/1 at 0:35",
 			"It had been firing since 0:36, because its weapons are free.", "1 shot so far, with 1 hit.", "at A21, 2,040 m off",
 		}},
-		{"Red Coy", time.Minute, []string{"1 of 2 alive", "It knew of no enemy.", "Red Coy/1 Plt had been firing", "0:50  Red/2 (T-72B) was destroyed by A22"}},
+		{"R1", 44 * time.Second, []string{"\n  trap.lua:1\n", "trap.lua:1: hide = {},"}}, // only what ran before the reload is quoted
+		{"Red Coy", time.Minute, []string{"1 of 2 alive", `Under it, Red Coy/1 Plt had been in "withdraw"`, "It knew of no enemy.", "Red Coy/1 Plt had been firing", "0:50  Red/2 (T-72B) was destroyed by A22"}},
 		{"A22", 10 * time.Second, []string{"Blue/1 Plt (Blue) was moving at 18 km/h", "It is simulated elsewhere"}},
 		{"S1", 10 * time.Second, []string{"敌 [2J"}},
 	} {
