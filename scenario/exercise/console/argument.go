@@ -17,6 +17,14 @@ import (
 // command describes a function that returns nothing.
 func command(name, doc string, run func(*behavior.Call), params ...behavior.Param) behavior.Function {
 	return behavior.Function{Name: name, Doc: doc, Params: params, Run: func(call *behavior.Call) lua.LValue {
+		for i := range params {
+			// Where a name is asked for, the unit or the place itself will do.
+			if object, ok := call.Raw[i].(*lua.LUserData); ok && params[i].Type == behavior.TextType {
+				value, err := call.Value(object)
+				call.Check(err)
+				call.Args[i] = value
+			}
+		}
 		run(call)
 		return nil
 	}}
@@ -32,9 +40,9 @@ func takes(name string, kind behavior.Type, doc string, choices ...string) behav
 
 // Units are looked up here and not by the shell, because a controller may name a side or give a path.
 var (
-	oneUnit    = needs("unit", behavior.AnyType, "a unit, or its name")
-	unitOrSide = needs("unit", behavior.AnyType, "a unit with all below it, or a side")
-	orEveryone = takes("unit", behavior.AnyType, "a unit with all below it, or a side; by default everyone")
+	oneUnit    = needs("unit", behavior.TextType, "a unit, or its name")
+	unitOrSide = needs("unit", behavior.TextType, "a unit with all below it, or a side")
+	orEveryone = takes("unit", behavior.TextType, "a unit with all below it, or a side; by default everyone")
 )
 
 // chosen returns the value of a choice that the shell has accepted.

@@ -4,6 +4,7 @@ package console
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -75,11 +76,15 @@ const chunkName = "console"
 // Execute runs a command and prints its results. If the clock is running, it returns once the command has taken effect. What a
 // command did before an error stands.
 func (c *Console) Execute(command string) error {
+	source, err := c.expand(command)
+	if err != nil {
+		return err
+	}
 	c.answers.Reset()
-	err := c.live.Control(func(control exercise.Control) error {
+	err = c.live.Control(func(control exercise.Control) error {
 		c.control, c.tasked = control, map[cgf.UnitID]bool{}
 		c.shell.Attach(c.sim().Behavior())
-		results, err := c.shell.Run(chunkName, c.expand(command))
+		results, err := c.shell.Run(chunkName, source)
 		for _, result := range results {
 			if result != lua.LNil {
 				c.sayf("%s", c.show(result))
@@ -96,27 +101,40 @@ func (c *Console) Execute(command string) error {
 	return errors.Join(err, printing)
 }
 
-var shorthand = regexp.MustCompile(`^\s*([a-z_]+)(?:\s+([^\s"'({=].*?))?\s*$`)
+var (
+	shorthand = regexp.MustCompile(`^\s*([a-z_]+)(?:\s+([^\s"'({=[-].*?))??(?:\s+--.*)?\s*$`)
+	keywords  = strings.Fields("do false for function if local nil not repeat return true while")
+)
 
 // expand makes Lua of the short forms: an expression, whose value is wanted, and a command's name followed by nothing or by
 // one argument with no quotes.
-func (c *Console) expand(command string) string {
-	if part := shorthand.FindStringSubmatch(command); part != nil && c.isCommand(part[1]) && (part[2] == "" || syntaxError(command) != nil) {
-		if part[2] == "" {
-			return "return " + part[1] + "()"
+func (c *Console) expand(command string) (string, error) {
+	if part := shorthand.FindStringSubmatch(command); part != nil && !slices.Contains(keywords, part[1]) {
+		name, argument, names := part[1], part[2], c.commandNames()
+		switch known := slices.Contains(names, name); {
+		case known && argument == "":
+			return "return " + name + "()", nil
+		case known:
+			return fmt.Sprintf(`return %s("%s")`, name, strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(argument)), nil
+		case c.shell.L.GetGlobal(name) == lua.LNil && syntaxError(command) != nil:
+			return "", fmt.Errorf("no command %q%s", name, cmp.Or(problem.Suggest(name, names), "; help lists them"))
 		}
-		return fmt.Sprintf(`return %s("%s")`, part[1], strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(part[2]))
 	}
 	if syntaxError("return "+command) == nil {
-		return "return " + command
+		return "return " + command, nil
 	}
-	return command
+	return command, nil
 }
 
-func (c *Console) isCommand(name string) bool {
-	return slices.ContainsFunc(c.sections, func(s section) bool {
-		return !s.methods && slices.ContainsFunc(s.functions, func(f behavior.Function) bool { return f.Name == name })
-	})
+func (c *Console) commandNames() (names []string) {
+	for _, s := range c.sections {
+		for _, f := range s.functions {
+			if !s.methods {
+				names = append(names, f.Name)
+			}
+		}
+	}
+	return names
 }
 
 func syntaxError(source string) error {
@@ -126,11 +144,10 @@ func syntaxError(source string) error {
 
 // unfinished reports whether a command needs more lines.
 func (c *Console) unfinished(command string) bool {
+	source, _ := c.expand(command) // with an error, it is blank and so complete
 	var syntax *parse.Error
-	return errors.As(syntaxError(c.expand(command)), &syntax) && syntax.Pos.Line == parse.EOF && !bareWord.MatchString(command)
+	return errors.As(syntaxError(source), &syntax) && syntax.Pos.Line == parse.EOF
 }
-
-var bareWord = regexp.MustCompile(`^\s*\w+\s+\w+\s*$`)
 
 // show writes a result for people. Unlike plain data, it knows units by name.
 func (c *Console) show(v lua.LValue) string {

@@ -18,7 +18,7 @@ import (
 
 func (c *Console) questionFunctions() []behavior.Function {
 	return []behavior.Function{
-		command("status", "Shows how the exercise stands, or a unit and all below it.", c.status, takes("unit", behavior.AnyType, "a unit or a side")),
+		command("status", "Shows how the exercise stands, or a unit and all below it.", c.status, takes("unit", behavior.TextType, "a unit or a side")),
 		command("units", "Lists every unit, with its strength, place and state.", func(*behavior.Call) {
 			c.listUnits(func(*cgf.UnitInfo) bool { return true })
 		}),
