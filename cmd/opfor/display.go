@@ -83,8 +83,10 @@ func (d *display) status(format string, args ...any) {
 	for width > 0 && uniseg.StringWidth(string(line)) >= width {
 		line = line[:len(line)-1]
 	}
-	d.line = string(line)
-	fmt.Fprint(d.w, eraseLine+d.line)
+	if d.line != string(line) {
+		d.line = string(line)
+		fmt.Fprint(d.w, eraseLine+d.line)
+	}
 }
 
 // finish takes the status line away, and owns up to what was not shown.

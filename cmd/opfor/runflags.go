@@ -119,6 +119,9 @@ func (f *runFlags) conduct(cmd *cobra.Command, live *exercise.Exercise, out *dis
 	summary, err := live.Run(cmd.Context())
 	stop()
 	out.finish()
+	if f.console && isTerminal(cmd.InOrStdin()) {
+		cmd.PrintErrln() // off the prompt's line
+	}
 	if f.json {
 		return cmp.Or(err, printJSON(cmd.OutOrStdout(), summary))
 	}

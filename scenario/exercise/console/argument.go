@@ -141,13 +141,16 @@ func (g group) behavior(note string, input behavior.Input) exercise.Input {
 
 // submit hands an input to the exercise, and says what was done.
 func (c *Console) submit(call *behavior.Call, in exercise.Input) {
-	call.Charge(call.L, submitFee*(1+len(in.Commands)+len(in.Behavior)))
+	call.Charge(call.L, inputFee+unitFee*(len(in.Commands)+len(in.Behavior)))
 	c.control.Submit(in)
 	c.confirm(in.Note)
 }
 
-// submitFee is what each part of an input costs, in instructions. It bounds what a runaway loop can queue.
-const submitFee = 100
+// What an input costs, in instructions. That bounds what a runaway loop can queue, and how long it can hold up the exercise.
+const (
+	inputFee = 1000
+	unitFee  = 20
+)
 
 func (c *Console) confirm(note string) {
 	if c.control.Phase() != exercise.Running {

@@ -77,7 +77,7 @@ func (c *Console) signal(call *behavior.Call) {
 
 // try is submit for an input that behaviour may refuse.
 func (c *Console) try(call *behavior.Call, in exercise.Input) {
-	call.Charge(call.L, submitFee*(len(c.roster().Units)+len(c.control.Pending())))
+	call.Charge(call.L, 20*inputFee+unitFee*(len(c.roster().Units)+len(c.control.Pending())))
 	call.Check(c.control.Try(in))
 	c.confirm(in.Note)
 }
