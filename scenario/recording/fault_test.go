@@ -167,6 +167,18 @@ func TestMissingRowsAreNeverMistakenForAQuietSpell(t *testing.T) {
 	expectOnCircles(t, a.Player(), 600*step)
 }
 
+func TestFramesNameOnlyWhatADamagedCatalogueAndRosterStillHave(t *testing.T) {
+	path := recordInPieces(t)
+	query(t, path, "DELETE FROM equipment; DELETE FROM weapons; DELETE FROM units")
+	r := open(t, path)
+	var names []any
+	for m := range r.Last().Moments(5, 5) {
+		e := m.Frame.Entities[0]
+		names = append(names, r.Catalog.Equipment[e.Type].Name, r.Catalog.Weapons[m.Events[0].Weapon].Name, e.Unit)
+	}
+	expectSame(t, []any{"unknown", "unknown", cgf.UnitID(0)}, names)
+}
+
 func TestFileCutShortPlaysUpToTheCut(t *testing.T) {
 	data := read(t, recordInPieces(t))
 	r := open(t, write(t, data[:len(data)-9000]))

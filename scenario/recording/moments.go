@@ -27,6 +27,7 @@ func (a *Attempt) Moments(from, to cgf.Tick) iter.Seq[Moment] {
 		var m Moment
 		for tick := from; tick <= min(to, a.End); tick++ {
 			for m.Events = m.Events[:0]; moreEvents && event.Tick <= tick; event, moreEvents = nextEvent() {
+				event.Weapon = a.reader.Weapon(event.Weapon).ID // in the catalogue, even if that is damaged
 				m.Events = append(m.Events, *event)
 			}
 			for m.Traffic = m.Traffic[:0]; moreTraffic && datagram.Tick <= tick; datagram, moreTraffic = nextDatagram() {

@@ -149,6 +149,9 @@ func (r *Reader) readRosters() {
 	r.rows("entities", "attempt, id, ifnull(unit, 0), equipment, force, name, marking",
 		[]any{&number, &e.ID, &e.Unit, &e.Type, word{&e.Force}, &e.Name, &e.Marking}, func() {
 			roster := &r.owner(number).Roster
+			if e.Type = r.Equipment(e.Type).ID; int(e.Unit) > len(roster.Units) {
+				e.Unit = 0
+			}
 			roster.Entities, e = append(roster.Entities, e), cgf.EntityInfo{}
 		})
 }

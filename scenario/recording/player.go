@@ -134,6 +134,10 @@ func (p *Player) compose(t time.Duration) {
 	for i := range base.marks {
 		m, e := &base.marks[i], &f.Entities[i]
 		*e = m.entity(&r.dictionary)
+		// Whoever takes the frame looks these up, and damage may have cut the lists short.
+		if e.Type = r.Equipment(e.Type).ID; int(e.Unit) > len(f.Roster.Units) {
+			e.Unit = 0
+		}
 		if to := p.find(other, i, m.id); to != nil && to.pose != m.pose && seconds != 0 {
 			p.glide(e, m, to, seconds, ahead)
 		}

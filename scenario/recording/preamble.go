@@ -134,6 +134,8 @@ func (r *Reader) readCatalog() {
 			e.ID, e.Traverse = catalog.TypeID(len(c.Equipment)), e.Traverse*geo.Degree
 			c.Equipment, e = append(c.Equipment, new(e)), catalog.Equipment{}
 		})
+	c.Equipment = append(c.Equipment, &catalog.Equipment{ID: catalog.TypeID(len(c.Equipment)), Name: "unknown"})
+	c.Weapons = append(c.Weapons, &catalog.Weapon{ID: catalog.WeaponID(len(c.Weapons)), Name: "unknown"})
 	var equipment catalog.TypeID
 	var weapon catalog.WeaponID
 	var shots int
@@ -143,20 +145,14 @@ func (r *Reader) readCatalog() {
 	})
 }
 
-// Equipment returns a type of equipment, or a blank named "unknown" if the recording has lost it.
+// Equipment returns a type of equipment, or the catalogue's closing blank if the recording has lost it.
 func (r *Reader) Equipment(id catalog.TypeID) *catalog.Equipment {
-	if int(id) < len(r.Catalog.Equipment) {
-		return r.Catalog.Equipment[id]
-	}
-	return &catalog.Equipment{ID: id, Name: "unknown"}
+	return r.Catalog.Equipment[min(int(id), len(r.Catalog.Equipment)-1)]
 }
 
-// Weapon returns a weapon, or a blank named "unknown" if the recording has lost it.
+// Weapon returns a weapon, or the catalogue's closing blank if the recording has lost it.
 func (r *Reader) Weapon(id catalog.WeaponID) *catalog.Weapon {
-	if int(id) < len(r.Catalog.Weapons) {
-		return r.Catalog.Weapons[id]
-	}
-	return &catalog.Weapon{ID: id, Name: "unknown"}
+	return r.Catalog.Weapons[min(int(id), len(r.Catalog.Weapons)-1)]
 }
 
 // word scans a column into an enumeration. A word that a later release added leaves the value as it was.

@@ -23,7 +23,7 @@ type Reader struct {
 	Path string
 	Map  *geo.Map
 	// Catalog has the names, DIS types, classes, sizes, speeds and weapons' ranges of the one that was played, by the same IDs.
-	// It serves playback and replay, but not a world.
+	// It serves playback and replay, but not a world. Each list closes with a blank, which stands for whatever damage has lost.
 	Catalog  *catalog.Catalog
 	Attempts []*Attempt // at least one, in the order played
 

@@ -176,7 +176,7 @@ func TestEntitiesComeGoAndChangeInAnyOrder(t *testing.T) {
 		for i := range c.at(tick).Entities {
 			e := &c.Entities[i]
 			e.Damage, e.Posture, e.Force = cgf.Damage(random.IntN(4)), cgf.Posture(random.IntN(5)), cgf.Force(random.IntN(4))
-			e.Remote, e.Mounted, e.Unit = random.IntN(2) == 0, random.IntN(2) == 0, cgf.UnitID(random.IntN(3))
+			e.Remote, e.Mounted, e.Unit = random.IntN(2) == 0, random.IntN(2) == 0, cgf.UnitID(random.IntN(2))
 		}
 		w.Record(&c.Frame, nil)
 		want = append(want, cgf.Frame{})
