@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"golang.org/x/image/draw"
@@ -41,10 +42,17 @@ func newPen(pixels float64, ink color.NRGBA) pen {
 	return pen{face, ink}
 }
 
+// lacks reports whether a letter would come out as an empty box.
+func (p pen) lacks(letter rune) bool {
+	_, ok := p.face.GlyphAdvance(letter)
+	return !ok
+}
+
 // lettering writes on a picture, leaving out whatever would crowd what it has already written or run off the edge.
 type lettering struct {
 	picture *image.RGBA
 	view    View
+	halo    color.NRGBA
 	taken   []image.Rectangle
 }
 
@@ -57,7 +65,7 @@ func (l *lettering) write(text string, at r2.Vec, tilt geo.Angle, p pen, room in
 	x, y := l.view.Pixel(at)
 	reach := image.Pt(int(float64(width)*math.Abs(cos)+float64(height)*math.Abs(sin))/2, int(float64(width)*math.Abs(sin)+float64(height)*math.Abs(cos))/2)
 	box := image.Rectangle{Min: image.Pt(int(x), int(y)).Sub(reach), Max: image.Pt(int(x), int(y)).Add(reach)}
-	if text == "" || !box.In(l.picture.Rect) || slices.ContainsFunc(l.taken, box.Inset(-room).Overlaps) {
+	if text == "" || strings.ContainsFunc(text, p.lacks) || !box.In(l.picture.Rect) || slices.ContainsFunc(l.taken, box.Inset(-room).Overlaps) {
 		return false
 	}
 	l.taken = append(l.taken, box)
@@ -66,7 +74,7 @@ func (l *lettering) write(text string, at r2.Vec, tilt geo.Angle, p pen, room in
 	(&font.Drawer{Dst: letters, Src: image.Opaque, Face: p.face, Dot: fixed.P(halo, halo+metrics.Ascent.Round())}).DrawString(text)
 	label := image.NewRGBA(letters.Rect)
 	for i := range 9 {
-		draw.DrawMask(label, label.Rect, image.NewUniform(color.NRGBA{250, 248, 238, 150}), image.Point{}, letters, image.Pt(i%3-1, i/3-1), draw.Over)
+		draw.DrawMask(label, label.Rect, image.NewUniform(l.halo), image.Point{}, letters, image.Pt(i%3-1, i/3-1), draw.Over)
 	}
 	draw.DrawMask(label, label.Rect, image.NewUniform(p.ink), image.Point{}, letters, image.Point{}, draw.Over)
 
@@ -86,7 +94,7 @@ func upright(along r2.Vec) geo.Angle {
 // writeHeights numbers the bold contours here and there, where they run straight and dry.
 func (l *lettering) writeHeights(r *relief, open func(r2.Vec) bool) {
 	const apart = 110 // pixels between the places tried
-	p, scale, bold := newPen(10, color.NRGBA{134, 84, 42, 255}), l.view.scale(), r.interval*indexEvery
+	p, scale, bold := newPen(10, r.style.inks().height), l.view.scale(), r.interval*indexEvery
 	step := apart * scale
 	for y := math.Ceil(l.view.Bounds.Min.Y/step) * step; y < l.view.Bounds.Max.Y; y += step {
 		for x := math.Ceil(l.view.Bounds.Min.X/step) * step; x < l.view.Bounds.Max.X; x += step {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"image/color"
+	"iter"
 	"runtime"
 	"slices"
 	"sync"
@@ -14,32 +15,23 @@ import (
 	"github.com/opfor/opfor/terrain/geo"
 )
 
-var (
-	woodInk     = color.NRGBA{178, 209, 156, 255}
-	marshInk    = color.NRGBA{203, 226, 212, 255}
-	reedInk     = color.NRGBA{104, 160, 190, 255}
-	waterInk    = color.NRGBA{158, 202, 228, 255}
-	bankInk     = color.NRGBA{84, 146, 194, 255}
-	fordInk     = color.NRGBA{222, 236, 238, 255}
-	buildingInk = color.NRGBA{84, 74, 72, 235}
-	nameInk     = color.NRGBA{38, 34, 32, 255}
-	marginInk   = color.NRGBA{226, 226, 222, 215} // over what lies outside the play area
-)
+// Map draws a view of the terrain as on paper. It is safe for concurrent use.
+func Map(t *terrain.Terrain, v View) *image.RGBA { return Style{}.Map(t, v) }
 
-// Map draws a view of the terrain. It is safe for concurrent use.
-func Map(t *terrain.Terrain, v View) *image.RGBA {
+// Map draws a view of the terrain in the style. Views that adjoin at one scale fit together as tiles.
+func (style Style) Map(t *terrain.Terrain, v View) *image.RGBA {
 	picture := image.NewRGBA(image.Rect(0, 0, max(v.Width, 0), max(v.Height, 0)))
 	if picture.Rect.Empty() || !(v.Bounds.Size().X > 0 && v.Bounds.Size().Y > 0) {
 		return picture
 	}
-	s := sheet{brush: newBrush(picture, v), scale: v.scale()}
+	s := sheet{brush: newBrush(picture, v), scale: v.scale(), inks: style.inks()}
 	shapes := t.Shapes()
 	for i := range shapes {
-		if shape := &shapes[i]; v.shows(shape.Bounds, shape.Width+8*s.scale) {
+		if shape := &shapes[i]; style.Hidden&layers[shape.Kind] == 0 && v.shows(shape.Bounds, shape.Width+8*s.scale) {
 			s.shapes[shape.Kind] = append(s.shapes[shape.Kind], shape)
 		}
 	}
-	ground := newRelief(t, v)
+	ground := newRelief(t, v, style)
 
 	s.drawCover()
 	ground.draw(picture)
@@ -51,8 +43,11 @@ func Map(t *terrain.Terrain, v View) *image.RGBA {
 		s.blankOffData(t)
 	}
 
-	letters := lettering{picture: picture, view: v}
+	letters := lettering{picture: picture, view: v, halo: s.inks.halo}
 	s.writeNames(&letters)
+	if style.Hidden&Contours != 0 {
+		return picture
+	}
 	letters.writeHeights(ground, func(p r2.Vec) bool {
 		surface := t.Ground(p).Surface
 		return t.Bounds().Contains(p) && t.Covers(p) && (surface == terrain.Open || surface == terrain.Wood)
@@ -63,6 +58,7 @@ func Map(t *terrain.Terrain, v View) *image.RGBA {
 // sheet is a map being drawn.
 type sheet struct {
 	*brush
+	inks   *inks
 	scale  float64                                 // metres across a pixel
 	shapes [terrain.KindPlace + 1][]*terrain.Shape // those in view, by kind
 }
@@ -83,15 +79,15 @@ func (s *sheet) drawCover() {
 	for _, wood := range s.shapes[terrain.KindWood] {
 		s.add(wood, 0, 0)
 	}
-	s.paint(woodInk)
+	s.paint(s.inks.wood)
 	for _, marsh := range s.shapes[terrain.KindMarsh] {
 		s.add(marsh, 0, 0)
 	}
 	s.paintPattern(func(x, y int) color.NRGBA {
 		if y%4 == 0 && (x+y/4*5)%10 < 6 {
-			return reedInk
+			return s.inks.reed
 		}
-		return marshInk
+		return s.inks.marsh
 	})
 }
 
@@ -109,17 +105,17 @@ func (s *sheet) drawWater() {
 			s.add(w, 0.7+1.4*w.Width/s.scale, 0)
 		}
 	}
-	s.paint(bankInk)
+	s.paint(s.inks.bank)
 	for _, w := range waters {
 		if w.Filled || w.Width/s.scale >= thinnest {
 			s.add(w, 0, 0)
 		}
 	}
-	s.paint(waterInk)
+	s.paint(s.inks.water)
 
 	const farthestFords = 40 // metres a pixel
 	if fords := s.shapes[terrain.KindFord]; s.scale < farthestFords {
-		for layer, ink := range [...]color.NRGBA{bankInk, fordInk} {
+		for layer, ink := range [...]color.NRGBA{s.inks.bank, s.inks.ford} {
 			for _, ford := range fords {
 				s.stroke(geo.Line{ford.Bounds.Center()}, min(max(20/s.scale, 6), 14)-2.5*float64(layer))
 			}
@@ -139,7 +135,7 @@ func (s *sheet) drawBuildings() {
 			s.add(b, 0, 0)
 		}
 	}
-	s.paint(buildingInk)
+	s.paint(s.inks.building)
 }
 
 func (s *sheet) drawMargin(playArea r2.Box) {
@@ -148,7 +144,7 @@ func (s *sheet) drawMargin(playArea r2.Box) {
 	}
 	if !playArea.Contains(s.view.Bounds.Min) || !playArea.Contains(s.view.Bounds.Max) {
 		s.fill([]geo.Line{box(s.view.Bounds), box(playArea)})
-		s.paint(marginInk)
+		s.paint(s.inks.margin)
 	}
 }
 
@@ -157,48 +153,60 @@ func (s *sheet) blankOffData(t *terrain.Terrain) {
 		for y := first; y < end; y++ {
 			for x := range s.view.Width {
 				if !t.Covers(s.view.Position(float64(x)+0.5, float64(y)+0.5)) {
-					blend(s.picture.Pix[s.picture.PixOffset(x, y):], marginInk, 255)
+					blend(s.picture.Pix[s.picture.PixOffset(x, y):], s.inks.margin, 255)
 				}
 			}
 		}
 	})
 }
 
-// writeNames names places, those with the most houses about them first and largest, and then lakes and rivers.
-func (s *sheet) writeNames(l *lettering) {
-	const (
-		square = 1000 // metres
-		town   = 250  // houses
-	)
+// Place is a name on the map.
+type Place struct {
+	Name   string
+	At     r2.Vec
+	Houses int // within about a kilometre
+}
+
+// Town reports whether the place deserves larger letters than a village.
+func (p Place) Town() bool { return p.Houses >= 250 }
+
+// Places returns the places among some shapes, those with the most houses about them first.
+func Places(shapes iter.Seq[*terrain.Shape]) (places []Place) {
+	const square = 1000 // metres
 	key := func(p r2.Vec) [2]int { return [2]int{int(p.X/square + 1e6), int(p.Y/square + 1e6)} }
 	houses := map[[2]int]int{}
-	for _, b := range s.shapes[terrain.KindBuilding] {
-		houses[key(b.Bounds.Min)]++
-	}
-	size := func(place *terrain.Shape) (n int) {
-		for _, corner := range r2.NewBox(-square/2, -square/2, square/2, square/2).Vertices() {
-			n += houses[key(r2.Add(place.Bounds.Center(), corner))]
+	for shape := range shapes {
+		switch shape.Kind {
+		case terrain.KindBuilding:
+			houses[key(shape.Bounds.Min)]++
+		case terrain.KindPlace:
+			places = append(places, Place{Name: shape.Name, At: shape.Bounds.Center()})
 		}
-		return n
 	}
-	places := s.shapes[terrain.KindPlace]
-	sizes := map[*terrain.Shape]int{}
-	for _, place := range places {
-		sizes[place] = size(place)
+	for i := range places {
+		for _, corner := range r2.NewBox(-square/2, -square/2, square/2, square/2).Vertices() {
+			places[i].Houses += houses[key(r2.Add(places[i].At, corner))]
+		}
 	}
-	slices.SortStableFunc(places, func(a, b *terrain.Shape) int { return cmp.Compare(sizes[b], sizes[a]) })
-	large, small := newPen(15, nameInk), newPen(12, nameInk)
+	slices.SortStableFunc(places, func(a, b Place) int { return cmp.Compare(b.Houses, a.Houses) })
+	return places
+}
+
+// writeNames names places, the largest first, and then lakes and rivers.
+func (s *sheet) writeNames(l *lettering) {
+	places := Places(slices.Values(slices.Concat(s.shapes[terrain.KindBuilding], s.shapes[terrain.KindPlace])))
+	large, small := newPen(15, s.inks.name), newPen(12, s.inks.name)
 	room := int(min(6+s.scale/2, 45))
 	for _, place := range places {
 		p := small
-		if sizes[place] >= town && s.scale < 60 {
+		if place.Town() && s.scale < 60 {
 			p = large
 		}
-		l.write(place.Name, r2.Add(place.Bounds.Center(), r2.Vec{Y: 10 * s.scale}), 0, p, room)
+		l.write(place.Name, r2.Add(place.At, r2.Vec{Y: 10 * s.scale}), 0, p, room)
 	}
 
 	const shortestNamed = 90 // pixels
-	blue := newPen(11, color.NRGBA{40, 100, 160, 255})
+	blue := newPen(11, s.inks.waterName)
 	named := map[string]bool{}
 	for _, w := range slices.Concat(s.shapes[terrain.KindLake], s.shapes[terrain.KindRiver]) {
 		if w.Name == "" || named[w.Name] || w.Tunnel || r2.Norm(w.Bounds.Size()) < shortestNamed*s.scale {

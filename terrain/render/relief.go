@@ -2,7 +2,6 @@ package render
 
 import (
 	"image"
-	"image/color"
 	"math"
 	"slices"
 
@@ -18,6 +17,7 @@ const indexEvery = 5
 // show facets and its contours corners.
 type relief struct {
 	view       View
+	style      Style
 	origin     r2.Vec  // of the south-west knot
 	step       float64 // metres between knots
 	cols, rows int
@@ -29,8 +29,8 @@ type relief struct {
 	low, high    float64 // metres; the range of the tints
 }
 
-func newRelief(t *terrain.Terrain, v View) *relief {
-	r := &relief{view: v, step: max(1.5*v.scale(), v.Bounds.Size().Y/float64(v.Height), 0.7*postSpacing(t, v.Bounds.Center()))}
+func newRelief(t *terrain.Terrain, v View, style Style) *relief {
+	r := &relief{view: v, style: style, step: max(1.5*v.scale(), v.Bounds.Size().Y/float64(v.Height), 0.7*postSpacing(t, v.Bounds.Center()))}
 
 	// Knots are fixed to the map, so that the picture does not shimmer as a view pans.
 	r.origin = r2.Vec{X: (math.Floor(v.Bounds.Min.X/r.step) - 2) * r.step, Y: (math.Floor(v.Bounds.Min.Y/r.step) - 2) * r.step}
@@ -119,6 +119,9 @@ func (r *relief) gauge(t *terrain.Terrain) {
 	slope /= count
 	r.high = max(r.high, r.low+400)
 	r.exaggeration = min(max(0.24/slope, 1.1), 3.5)
+	if r.style.Hidden&Shading != 0 {
+		r.exaggeration = 0
+	}
 	for _, r.interval = range [...]float64{2, 5, 10, 20, 50, 100, 200, 500, 1000} {
 		if r.interval >= contourSpacing*slope*r.view.scale() && r.interval >= slope*r.step/3 {
 			break
@@ -179,6 +182,8 @@ func (r *relief) draw(picture *image.RGBA) {
 }
 
 func (r *relief) drawRow(row []uint8, columns []spline, heights, northSlopes []float32) {
+	inks, contours := r.style.inks(), r.style.Hidden&Contours == 0
+	tints := inks.tints
 	exaggeration, low, perMetre := float32(r.exaggeration), float32(r.low), float32(float64(len(tints))/(r.high-r.low))
 	perInterval, fall := float32(1/r.interval), float32(r.view.scale()/r.interval)
 	for x := range columns {
@@ -191,6 +196,7 @@ func (r *relief) drawRow(row []uint8, columns []spline, heights, northSlopes []f
 		lit := exaggeration * (0.55*(east-north) - 0.16*slope) / (1 + exaggeration*slope)
 		shade := [3]float32{1 + 0.75*lit, 1 + 0.7*lit, 1 + 0.55*lit}
 		if lit > 0 {
+			lit *= inks.highlight
 			shade = [3]float32{1 + 0.36*lit, 1 + 0.34*lit, 1 + 0.28*lit}
 		}
 		tint, bare := &tints[min(max(int((height-low)*perMetre), 0), len(tints)-1)], float32(255-pixel[3])/255
@@ -199,8 +205,8 @@ func (r *relief) drawRow(row []uint8, columns []spline, heights, northSlopes []f
 		}
 		pixel[3] = 255
 
-		if opacity := contourOpacity(height*perInterval, slope*fall); opacity > 0 {
-			blend(pixel, contourInk, opacity)
+		if opacity := contourOpacity(height*perInterval, slope*fall); contours && opacity > 0 {
+			blend(pixel, inks.contour, opacity)
 		}
 	}
 }
@@ -221,18 +227,3 @@ func contourOpacity(level, change float32) int {
 	}
 	return int(85 * max(0.95-away/change, 0) * min(max(3-3*change/crowded, 0), 1))
 }
-
-var contourInk = color.NRGBA{156, 104, 58, 255}
-
-// tints run from the valley floors to the summits.
-var tints = func() (table [256][3]float32) {
-	stops := [...][3]float32{{229, 237, 211}, {242, 240, 218}, {241, 232, 208}, {235, 222, 201}, {240, 234, 226}}
-	for i := range table {
-		at := float32(i) / float32(len(table)) * float32(len(stops)-1)
-		for c := range 3 {
-			under, over := stops[int(at)][c], stops[int(at)+1][c]
-			table[i][c] = under + (over-under)*(at-float32(int(at)))
-		}
-	}
-	return table
-}()
