@@ -205,8 +205,9 @@ func (t *turn) lookAt(b *body) {
 		}
 		e := &t.eyes[i]
 		reach := e.reach * float64(b.signature)
-		if e.radar {
-			reach = e.reach * k.signature
+		if e.radar || e.member == watcher {
+			// Keeping still or low hides from a search, not from those who have it in their sights.
+			reach = max(reach, e.reach*k.signature)
 		}
 		offset := r3.Sub(peak, e.at)
 		range2, reach2 := r3.Norm2(offset), reach*reach

@@ -62,6 +62,17 @@ func TestFirstLookDetectsAsOftenAsTheFormulaSays(t *testing.T) {
 	}
 }
 
+func TestShotGivesAHiddenTankAwayForLongEnoughToAnswerIt(t *testing.T) {
+	f := newField(t, plain())
+	tanks := f.add(blue, "M1A2", 4, at(0, 0), invulnerable)
+	hidden := f.add(red, "T-72B", 1, at(0, 2400), facing(180), holdFire, invulnerable, func(s *cgf.UnitSpec) { s.Posture = cgf.HullDown })
+	if f.run(3 * time.Minute); len(f.contacts(tanks)) != 0 {
+		t.Fatal("a hull-down tank was seen at 2.4 km before it fired")
+	}
+	f.do(cgf.SetROE{Unit: hidden, ROE: cgf.WeaponsFree})
+	f.await(2*time.Minute, tanks, cgf.Fired)
+}
+
 func TestNightAndFogShortenSight(t *testing.T) {
 	midnight := time.Date(2026, 12, 21, 23, 0, 0, 0, time.UTC)
 	for _, c := range []struct {
