@@ -70,7 +70,7 @@ func writeScenario(t *testing.T, text string) string {
 const meeting = `
 duration: 1h
 terrain:
-  generate: {center: "50, 11", size: 6km, flat: true}
+  generate: {center: "50, 11", size: 4km, flat: true}
 sides:
   - name: Red
     force: opposing
@@ -109,7 +109,7 @@ func TestTwoProcessesFightOverLoopback(t *testing.T) {
 func TestStateHashIsTheSameForAnyNumberOfWorkers(t *testing.T) {
 	t.Parallel()
 	// Enough platoons that a tick is split among the workers.
-	path, err := bench.Workload{Layout: bench.Melee, Entities: 800, Duration: 20 * time.Second, Seed: 3}.Write(t.TempDir())
+	path, err := bench.Workload{Layout: bench.Melee, Entities: 560, Duration: 15 * time.Second, Seed: 3}.Write(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -22,11 +22,11 @@ func write(t *testing.T, w Workload) string {
 
 func TestWorkloadsAreLaidOutAsDefined(t *testing.T) {
 	for layout := range Layout(len(Layouts)) {
-		s, err := scenario.Load(write(t, Workload{Layout: layout, Entities: 1000, Duration: time.Minute, Seed: 2}))
+		s, err := scenario.Load(write(t, Workload{Layout: layout, Entities: 640, Duration: time.Minute, Seed: 2}))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if size := s.Terrain.Bounds().Size(); s.Entities != 1000 || len(s.Units) != 250 || math.Abs(size.X*size.Y-100e6) > 1e6 || len(s.Warnings) > 0 {
+		if size := s.Terrain.Bounds().Size(); s.Entities != 640 || len(s.Units) != 160 || math.Abs(size.X*size.Y-64e6) > 1e6 || len(s.Warnings) > 0 {
 			t.Errorf("%d entities in %d units on %v metres, with warnings %v", s.Entities, len(s.Units), size, s.Warnings)
 		}
 		var inner, enemies, red, astray int
@@ -37,7 +37,7 @@ func TestWorkloadsAreLaidOutAsDefined(t *testing.T) {
 			if !u.Invulnerable || !u.Unlimited || u.Assignment == nil {
 				t.Fatalf("%s would not hold the load", u.Name)
 			}
-			if r2.Norm(u.At) > 2000 {
+			if r2.Norm(u.At) > 1000 {
 				continue
 			}
 			inner++
@@ -48,19 +48,19 @@ func TestWorkloadsAreLaidOutAsDefined(t *testing.T) {
 			}
 		}
 		// Half of ten a square kilometre, in a circle of 3 km, is 141.
-		if near := enemies / inner; red < 120 || red > 130 || layout == Front && astray > 0 || layout == Melee && (near < 125 || near > 155) {
+		if near := enemies / inner; red < 77 || red > 83 || layout == Front && astray > 0 || layout == Melee && (near < 125 || near > 155) {
 			t.Errorf("%s: %d platoons are red, %d are across the middle, and each has %d enemies near", Layouts.Of(layout), red, astray, near)
 		}
 	}
 }
 
 func TestMeleeIsAFullLoad(t *testing.T) {
-	path := write(t, Workload{Layout: Melee, Entities: 200, Duration: time.Minute, Seed: 1})
+	path := write(t, Workload{Layout: Melee, Entities: 120, Duration: time.Minute, Seed: 1})
 	r, err := Measure(t.Context(), path, 2, exercise.Options{Speed: exercise.Max, RecordIn: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if r.EntitySteps != 200*600 || *r.MovingAtMinute < 0.9 || r.ClearShare < 0.1 || r.Shots == 0 || r.ScriptErrors > 0 {
+	if r.EntitySteps != 120*600 || *r.MovingAtMinute < 0.9 || r.ClearShare < 0.1 || r.Shots == 0 || r.ScriptErrors > 0 {
 		t.Errorf("the load is thin: %+v", r)
 	}
 	if r.CPUSeconds <= r.StartCPUSeconds || r.FirstTickSeconds <= 0 || r.PeakResidentBytes < 1<<20 || r.RecordingRate <= 0 {

@@ -13,22 +13,22 @@ import (
 	"github.com/opfor/opfor/scenario/recording"
 )
 
-// In the range, Red drives north past a trainee's tank and shoots at it, and Blue's own platoon waits out of sight.
+// In the range, Red drives north past a trainee's tank and shoots at it, and Blue's own platoon holds its fire.
 const rangeScenario = `
 name: Range
 duration: 10m
 terrain:
-  generate: {center: "50, 11", size: 14km, flat: true}
+  generate: {center: "50, 11", size: 2500m, flat: true}
 sides:
   - name: Red
     force: opposing
     units:
-      - {name: Tanks, type: T-72B, count: 2, at: "50.0, 11.0", doctrine: drive.lua, params: {to: "50.04, 11.0"}, ammunition: unlimited, skill: elite}
+      - {name: Tanks, type: T-72B, count: 2, at: "50.0, 11.0", doctrine: drive.lua, params: {to: "50.01, 11.0"}, ammunition: unlimited, skill: elite}
   - name: Blue
     force: friendly
     units:
       - {name: Crew, type: M1A2, at: "50.005, 11.005", external: {markings: [A21]}}
-      - {name: Far, type: M1A2, count: 2, at: "49.95, 10.92"}
+      - {name: Far, type: M1A2, count: 2, at: "49.992, 10.988", roe: hold}
 `
 
 func driveScript(word string) string {

@@ -34,15 +34,20 @@ func StartOf(r *recording.Reader) (scenario.Options, error) {
 // history. With no Until of its own, it stops where the recorded run was to, if that is still ahead.
 func Resume(ctx context.Context, attempt *recording.Attempt, b Branch, o Options) (*Exercise, error) {
 	r := attempt.Recording()
-	at := r.Time(b.At)
 	if b.At > attempt.End {
-		return nil, fmt.Errorf("%s: it ends at %s, before %s", r.Path, recording.Clock(r.Time(attempt.End)), recording.Clock(at))
+		return nil, fmt.Errorf("%s: it ends at %s, before %s", r.Path, recording.Clock(r.Time(attempt.End)), recording.Clock(r.Time(b.At)))
 	}
-	recorded, err := readSettings(r)
+	played, err := scenarioOf(r)
 	if err != nil {
 		return nil, err
 	}
-	played, err := scenarioOf(r)
+	return b.open(ctx, attempt, played, o)
+}
+
+func (b *Branch) open(ctx context.Context, attempt *recording.Attempt, played *scenario.Scenario, o Options) (*Exercise, error) {
+	r := attempt.Recording()
+	at := r.Time(b.At)
+	recorded, err := readSettings(r)
 	if err != nil {
 		return nil, err
 	}
@@ -63,24 +68,15 @@ func Resume(ctx context.Context, attempt *recording.Attempt, b Branch, o Options
 		return nil, fmt.Errorf("%s: it was over by %s (%s); start earlier, or give a time to run until", r.Path, recording.Clock(at), sim.Result().Text)
 	}
 
-	e := newExercise(sim, o)
-	if err := b.change(e); err != nil {
-		return nil, err
-	}
-	from := &fork{attempt: attempt, seed: sim.world.Seed()}
-	if b.Seed != nil {
-		from.seed = *b.Seed
-	}
-	notes := []string{"resumed at " + recording.Clock(at)}
-	for _, change := range e.pending {
-		notes = append(notes, change.Note)
-	}
-	from.note = strings.Join(notes, "; ")
 	now := settingsOf(sim, o)
 	if !sameBuild {
 		now.Build = ""
 	}
-	if err := e.connect(now, from); err != nil {
+	e := newExercise(sim, o)
+	if err := b.change(e); err != nil {
+		return nil, err
+	}
+	if err := e.connect(now, b.fork(attempt, e)); err != nil {
 		return nil, err
 	}
 	for _, bookmark := range attempt.Bookmarks {
@@ -90,6 +86,18 @@ func Resume(ctx context.Context, attempt *recording.Attempt, b Branch, o Options
 	}
 	e.forgetAbsent()
 	return e, nil
+}
+
+// fork describes the branch for its recording, by the changes that wait in the exercise.
+func (b *Branch) fork(attempt *recording.Attempt, e *Exercise) *fork {
+	f := &fork{attempt: attempt, seed: e.sim.world.Seed(), note: "resumed at " + recording.Clock(e.sim.world.Now())}
+	if b.Seed != nil {
+		f.seed = *b.Seed
+	}
+	for _, change := range e.pending {
+		f.note += "; " + change.Note
+	}
+	return f
 }
 
 func scenarioOf(r *recording.Reader) (*scenario.Scenario, error) {

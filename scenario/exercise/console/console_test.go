@@ -16,7 +16,7 @@ import (
 const field = `
 duration: 1h
 terrain:
-  generate: {center: "50, 11", size: 14km, flat: true}
+  generate: {center: "50, 11", size: 9km, flat: true}
 graphics:
   - {name: North, point: "50.003, 11.0"}
   - {name: East, point: "50.003, 11.004"}
@@ -26,13 +26,13 @@ sides:
     units:
       - name: Coy
         units:
-          - {name: 1 Plt, type: T-72B, count: 2, at: "50.0, 11.0", ammunition: 50%, plan: [{move: {to: "49.96, 11.0"}}]}
+          - {name: 1 Plt, type: T-72B, count: 2, at: "50.0, 11.0", ammunition: 50%, plan: [{move: {to: "49.965, 11.0"}}]}
       - {name: Reserve, type: T-72B, at: "50.0, 11.02", reserve: true}
   - name: Blue
     force: friendly
     units:
-      - {name: 1 Plt, type: M1A2, at: "50.055, 10.91"}
-      - {name: Crew, type: M1A2, at: "50.05, 10.91", external: {markings: [A21]}}
+      - {name: 1 Plt, type: M1A2, at: "50.038, 10.942"}
+      - {name: Crew, type: M1A2, at: "50.036, 10.942", external: {markings: [A21]}}
 triggers:
   - {name: Word, manual: true, then: [{reinforce: Reserve}]}
   - {name: Fog, when: {signal: fog}, then: [{weather: {visibility: 50m}}]}
@@ -116,10 +116,10 @@ var stories = map[string]string{
 		step 3m
 		assert(unit "Red/1 Plt":distance_to "East" < 400)`,
 	"move sets a unit down": `
-		move("Blue/1 Plt", "50.05, 11.08", 90)
+		move("Blue/1 Plt", "50.035, 11.055", 90)
 		step
 		u = unit "Blue/1 Plt"
-		assert(u:distance_to "50.05, 11.08" < 5 and math.abs(u:heading() - 90) < 1)`,
+		assert(u:distance_to "50.035, 11.055" < 5 and math.abs(u:heading() - 90) < 1)`,
 	"damage, revive and resupply": `
 		u = unit "Coy"
 		damage Red/1 Plt/2
