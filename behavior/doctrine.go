@@ -48,7 +48,7 @@ type Use struct {
 
 // Compile checks a script. Its error is a problem.List.
 func Compile(script Script) (*Doctrine, error) {
-	shell := newShell(sandbox.Options{}, doctrineAPI)
+	shell := newDoctrineShell(sandbox.Options{})
 	lint := linter{script: script}
 	chunk, err := shell.Compile(script.File, script.Source, lint.inspect)
 	if err != nil {

@@ -49,37 +49,3 @@ func TestPatrolMakesItsLapsAndSkipsWhatItCannotReach(t *testing.T) {
 	f.expectStates(1, strings.Repeat("travel, ", 6)+"finished").expectNear(1, 400, 400, 100)
 	deploy(t, plain(), tanks("A", 0, 0)).assign(1, "patrol", "{route: [90000 0, 0 90000]}").run(time.Minute).expectStates(1, "travel, travel, failed")
 }
-
-func TestPatrolHaltsToFightAndThenGoesOn(t *testing.T) {
-	f := deploy(t, plain(), tanks("A", 0, 0), target(500, 2500)).assign(1, "patrol", "{route: 0 4000, laps: 1}").run(5 * time.Minute)
-	f.expectStates(1, "travel, fight").expectNear(1, 0, 1100, 400)
-	f.command(cgf.RemoveUnit{Unit: 2}).run(10*time.Minute).expectStates(1, "travel, fight, travel, finished").expectNear(1, 0, 4000, 100)
-}
-
-func TestDefenceLetsTheEnemyCloseAndFallsBackWhenWorn(t *testing.T) {
-	f := deploy(t, plain(), tanks("A", 0, 0), target(0, 2500))
-	f.assign(1, "defend", "{position: 0 400, facing: 0 3000, open_at: 1km, fallback: 0 -800}").plan(2, "[wait: 3m, move: 0 1200]")
-	f.run(3*time.Minute).expectStates(1, "prepare, watch").expect(cgf.Fired, 1, "").expectNear(1, 0, 400, 200)
-	f.run(4*time.Minute).expectStates(1, "prepare, watch, fight")
-	f.command(cgf.Inflict{Unit: 1, Entity: 2, Damage: cgf.Destroyed}, cgf.Inflict{Unit: 1, Entity: 3, Damage: cgf.Destroyed})
-	f.run(6*time.Minute).expectNear(1, 0, -800, 200)
-}
-
-func TestPlatoonAttacksByItself(t *testing.T) {
-	f := deploy(t, plain(), tanks("A", 0, 0)).assign(1, "attack", "objective: 0 2000").run(8 * time.Minute)
-	f.expectStates(1, "plan, alone, alone/advance, alone/assault, alone/consolidate, alone/finished, finished").expectNear(1, 0, 2000, 200)
-}
-
-func TestCompanyAttacksWithFireAndManoeuvre(t *testing.T) {
-	f := deploy(t, plain(), force{name: "Coy"}, tanks("1", -300, 0).subordinate(), tanks("2", 0, 0).subordinate(), tanks("3", 300, 0).subordinate())
-	f.assign(1, "attack", "{objective: 0 4000, flank: right}").run(7 * time.Minute)
-	if x := f.world.View(3).Position().X; x < 300 {
-		t.Errorf("the assault is at x = %.0f, not out on the right", x)
-	}
-	f.run(10*time.Minute).expectStates(1, "plan, deploy, finished").expect(cgf.Decision, 1, "deploy, right")
-	f.expectNear(3, 0, 4000, 300)
-	f.expectNear(4, 0, 4000, 300)
-	if y := f.world.View(2).Position().Y; y > 3200 {
-		t.Errorf("the support went on to y = %.0f", y)
-	}
-}

@@ -25,6 +25,9 @@ func (v *Value) nearest(p r2.Vec) r2.Vec {
 	return v.outline().Nearest(p)
 }
 
+// DistanceTo returns the metres from the nearest part of a place to a point; 0 inside an area.
+func (v *Value) DistanceTo(p r2.Vec) float64 { return geo.Distance(v.nearest(p), p) }
+
 // outline returns a place's points as a line, closed for an area.
 func (v *Value) outline() geo.Line {
 	if v.Kind == Area {
@@ -88,7 +91,7 @@ var placeAPI = []Class{
 				Name: "distance_to", Doc: "Returns the metres from its nearest part to a point; 0 inside an area.", Returns: "number",
 				Params: []Param{required("to", PointType, "")},
 				Run: func(c *Call) lua.LValue {
-					return number(geo.Distance(c.shape().nearest(c.Args[0].Point()), c.Args[0].Point()))
+					return number(c.shape().DistanceTo(c.Args[0].Point()))
 				},
 			},
 			{

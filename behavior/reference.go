@@ -236,6 +236,7 @@ func (f *Function) annotate(text *strings.Builder, prefix string) {
 func DoctrineAnnotations() string {
 	var text strings.Builder
 	text.WriteString(Annotations(doctrineAPI) + "\n---@alias Where Place|Unit|Contact|string\n")
+	text.WriteString("\n--- What the library's doctrines share; see drills.lua.\n---@type Drills\ndrills = nil\n")
 	for _, s := range shapes {
 		name := s.name
 		if s.extends != nil {

@@ -74,7 +74,7 @@ func New(world *cgf.World, config Config) *Runtime {
 			return PointValue("", world.Config().Terrain.Map().Project(position)), err
 		}
 	}
-	r.shell = newShell(sandbox.Options{Random: r.random, Print: r.log}, doctrineAPI)
+	r.shell = newDoctrineShell(sandbox.Options{Random: r.random, Print: r.log})
 	r.shell.Attach(r)
 	r.enrol()
 	return r

@@ -127,7 +127,7 @@ func (s spec) get(key lua.LValue) spec {
 			item.line = layout.Line
 		}
 	case *lua.LFunction:
-		if !v.IsG {
+		if !v.IsG && v.Proto.SourceName == s.script.File {
 			item.line = v.Proto.LineDefined
 		}
 	}

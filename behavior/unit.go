@@ -100,10 +100,7 @@ func StatusFunctions() []Function {
 		{
 			Name: "distance_to", Doc: "Returns the metres to the nearest part of a place; 0 inside an area.", Returns: "number",
 			Params: []Param{required("place", PlaceType, "")},
-			Run: func(c *Call) lua.LValue {
-				here := c.view().Position()
-				return number(geo.Distance(here, c.Args[0].nearest(here)))
-			},
+			Run:    func(c *Call) lua.LValue { return number(c.Args[0].DistanceTo(c.view().Position())) },
 		},
 		{
 			Name: "bearing_to", Doc: "Returns the degrees clockwise from grid north to a point.", Returns: "number",
@@ -120,6 +117,10 @@ func StatusFunctions() []Function {
 		count("alive", "Returns how many of its members are not destroyed.", func(s cgf.Strength) int { return s.Alive }),
 		count("mobile", "Returns how many of its members can move.", func(s cgf.Strength) int { return s.Mobile }),
 		count("armed", "Returns how many of its members can fire.", func(s cgf.Strength) int { return s.Armed }),
+		figure("members", "Returns how many entities of its own are not destroyed, leaving out its subordinates'.", func(v cgf.View) float64 {
+			return float64(v.Living())
+		}),
+		ask("posture", "string", "Returns its leader's posture, such as \"hull-down\".", func(v cgf.View) lua.LValue { return lua.LString(v.Posture().String()) }),
 		figure("ammunition", "Returns the share of its ammunition that is left.", cgf.View.Ammunition),
 		figure("fuel", "Returns the share of its fuel that is left.", cgf.View.Fuel),
 		figure("morale", "Returns its morale, from 0 to 1.", cgf.View.Morale),

@@ -109,6 +109,13 @@ func (v *Value) Point() r2.Vec {
 
 func (v *Value) isPlace() bool { return v.Kind >= Point && v.Kind <= Area }
 
+// Equal reports whether two values hold the same. A place's name makes no difference.
+func (v *Value) Equal(to *Value) bool {
+	same := func(a, b Value) bool { return a.Equal(&b) }
+	return v.Kind == to.Kind && v.Number == to.Number && (v.Text == to.Text || v.isPlace()) && slices.Equal(v.Points, to.Points) &&
+		slices.EqualFunc(v.Keys, to.Keys, same) && slices.EqualFunc(v.Items, to.Items, same)
+}
+
 func compareKeys(a, b Value) int {
 	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Number, b.Number), strings.Compare(a.Text, b.Text))
 }

@@ -190,7 +190,7 @@ func (w *World) perform(u *unit, task *Task) outcome {
 	case len(u.Progress.Waiting) > 0:
 		return w.awaitDelegates(u)
 	case !w.any(u, func(actor) bool { return true }):
-		return w.delegate(u, task, u.Subordinates)
+		return w.delegate(u, task, w.heirs(u))
 	}
 	switch task.Kind {
 	case Move:
@@ -220,6 +220,15 @@ func (w *World) perform(u *unit, task *Task) outcome {
 	default:
 		return w.orbit(u, task)
 	}
+}
+
+// heirs returns the subordinates to which a unit with no members passes its task. One that its members died in the middle of
+// was meant for them, so it does not displace what others have been ordered to do.
+func (w *World) heirs(u *unit) []UnitID {
+	if u.Progress.Phase == 0 {
+		return u.Subordinates
+	}
+	return slices.DeleteFunc(slices.Clone(u.Subordinates), func(id UnitID) bool { return len(w.unit(id).Tasks) > 0 })
 }
 
 // delegate passes a task to other units. Those that travel keep their places relative to the whole.

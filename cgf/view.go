@@ -54,6 +54,22 @@ func (v View) Speed() float64 {
 	return 0
 }
 
+// Posture returns its leader's.
+func (v View) Posture() Posture {
+	if leader, ok := v.w.leader(v.u); ok {
+		return leader.Posture
+	}
+	return Upright
+}
+
+// Living returns how many of its own entities are not destroyed.
+func (v View) Living() (count int) {
+	for range v.w.living(v.u) {
+		count++
+	}
+	return count
+}
+
 // Strength counts entities. Reserves count as whole, and remote entities as they were last seen.
 type Strength struct {
 	Start, Alive int

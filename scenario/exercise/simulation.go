@@ -113,6 +113,9 @@ func (s *Simulation) refuse(what string, err error) {
 	s.events = append(s.events, cgf.Event{Kind: cgf.Alert, Tick: s.world.Tick(), Text: what, Reason: err.Error()})
 }
 
+// Events returns those of the last step, or of time zero. They are valid until the next step.
+func (s *Simulation) Events() []cgf.Event { return s.events }
+
 // Scenario returns what is being run.
 func (s *Simulation) Scenario() *scenario.Scenario { return s.scenario }
 

@@ -32,6 +32,7 @@ return doctrine {
     strike = {
       enter = function(unit) unit:fire_at_will() end,
       on = { broken = "withdraw" },
+      when = { drills.call_for_fire() },
       after = { "fight", to = "withdraw" },
     },
     withdraw = {
@@ -41,9 +42,13 @@ return doctrine {
           return
         end
         unit:smoke()
-        unit:move_to(unit.params.fallback, { by = "concealed", facing = unit.params.zone })
+        unit:move_to(unit.params.fallback, { by = "concealed", facing = unit.params.zone, speed = drills.FLAT_OUT })
       end,
       on = { done = "hide", failed = { to = "strike", why = "it cannot get away" } },
     },
+  },
+  reactions = {
+    shelled = drills.shelled { during = "hide" },
+    resupply = drills.resupply { during = "hide" },
   },
 }

@@ -25,14 +25,14 @@ return doctrine {
               return laps and (unit.mem.legs or 0) + 1 >= laps * #unit.params.route
             end },
           { to = "travel", why = "it reached a point",
-            act = function(unit) unit.mem = { legs = (unit.mem.legs or 0) + 1 } end },
+            act = function(unit) unit.mem.legs, unit.mem.missed = (unit.mem.legs or 0) + 1, nil end },
         },
         failed = {
           { to = "fail", why = "it can reach none of its points",
             test = function(unit) return (unit.mem.missed or 0) + 1 >= #unit.params.route end },
           { to = "travel", why = "it skips a point",
             act = function(unit)
-              unit.mem = { legs = (unit.mem.legs or 0) + 1, missed = (unit.mem.missed or 0) + 1 }
+              unit.mem.legs, unit.mem.missed = (unit.mem.legs or 0) + 1, (unit.mem.missed or 0) + 1
             end },
         },
       },
@@ -40,13 +40,18 @@ return doctrine {
   },
   reactions = {
     fight = {
-      why = "an enemy is near",
-      test = function(unit) return unit:firing() and unit:enemies(unit.params.engage) > 0 end,
+      priority = 2, why = "an enemy is near",
+      test = function(unit)
+        return unit:firing() and unit:enemies(unit.params.engage) > 0 and unit:time() >= (unit.mem.press_on_until or 0)
+      end,
       enter = function(unit) unit:take_cover() end,
       when = {
         { to = "resume", why = "it has nothing left to fire on",
           test = function(unit) return unit:time_in_state() >= 20 and not unit:firing() end },
       },
+      after = { "5m", to = "resume", why = "it must go on", act = function(unit) unit.mem.press_on_until = unit:time() + 60 end },
     },
+    air_attack = drills.air_attack(),
+    resupply = drills.resupply(),
   },
 }

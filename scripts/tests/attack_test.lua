@@ -1,0 +1,78 @@
+local objective = point(0, 0)
+
+local function company_attacks(flank)
+  return simulate {
+    duration = "25m", seeds = 16,
+    triggers = { { name = "over", when = { unit = "Coy", enters = objective:circle(150) }, ["then"] = { { ["end"] = "taken" } } } },
+    red = { {
+      name = "Coy", type = "red-tank-company", at = point(0, -3000), heading = 0,
+      doctrine = "attack", params = { objective = objective, flank = flank },
+    } },
+    blue = { { name = "Defenders", type = "T-72B", count = 4, at = objective, heading = 180, formation = "line", posture = "hull-down" } },
+  }
+end
+
+local function losses(run) return run:of "Red":losses() end
+
+test("a flanking attack loses less than a frontal one", function()
+  expect(company_attacks "right":mean(losses), "the flanking attack's losses"):below(company_attacks "none":mean(losses))
+end)
+
+--- A company attacks an empty objective. Blue may be out there somewhere.
+local function unopposed(blue)
+  return simulate {
+    duration = "22m", seeds = 2, ground = { flat = true, size = "12km" },
+    features = { { kind = "wood", area = point(1500, 1200):circle(300) } },
+    red = { {
+      name = "Coy", type = "red-tank-company", at = point(0, -3000), heading = 0,
+      doctrine = "attack", params = { objective = objective, flank = "best" },
+    } },
+    blue = blue,
+  }
+end
+
+test("the support stays back until the assault has gone in from a flank, and then joins it", function()
+  unopposed():each(function(run)
+    local company, supporting = run:of "Coy", 0
+    expect(company:states(), "the commander's states"):is "plan, deploy, fix, assault, finished"
+    for _, name in ipairs { "1 Plt", "2 Plt", "3 Plt" } do
+      local platoon = run:of(name)
+      if platoon:entered "fire" then
+        supporting = supporting + 1
+        expect(platoon:position(company:entered "finished").y, "the support's northing"):below(-900)
+      else
+        expect(math.abs(platoon:position(company:entered "assault").x), "the assault's distance to the side"):above(1800)
+      end
+      expect(platoon:position(), name):near(objective, "450m")
+    end
+    expect(supporting, "the platoons in support"):is(1)
+  end)
+end)
+
+test("it cannot learn of an enemy that nobody detected", function()
+  local function orders(run)
+    local all = {}
+    for _, order in ipairs(run:of "Red":events "ordered") do table.insert(all, order.time .. " " .. order.unit .. " " .. order.text) end
+    return all
+  end
+  local blind = {}
+  unopposed():each(function(run) blind[run.seed] = orders(run) end)
+  unopposed { { name = "Hidden", type = "blue-tank-platoon", at = point(1500, 1200), roe = "hold" } }:each(function(run)
+    expect(run:of "Red":first "detected", "Red's first contact"):is(nil)
+    expect(orders(run), "Red's orders"):is(blind[run.seed])
+  end)
+end)
+
+test("engineers breach a ditch that bars the way", function()
+  simulate {
+    duration = "40m", seeds = 1, ground = { flat = true, size = "6km" },
+    obstacles = { { name = "Ditch", kind = "barrier", line = line { point(-3000, -400), point(3000, -400) } } },
+    red = { {
+      name = "Coy", at = point(0, -2000), doctrine = "attack", params = { objective = objective, flank = "none" },
+      units = {
+        { name = "1 Plt", type = "red-tank-platoon" }, { name = "2 Plt", type = "red-tank-platoon" },
+        { name = "Sappers", type = "red-engineer-platoon" },
+      },
+    } },
+  }:each(function(run) expect(run:of "Coy":states(), "the commander's states"):contains "review, breach, assault, finished" end)
+end)
