@@ -149,6 +149,14 @@ var groundFunctions = []Function{
 		},
 	},
 	{
+		Name: "can_call_fire", Doc: "Reports whether the side has guns that are free, in touch and in range of a point.", Returns: "boolean",
+		Params: []Param{required("point", PointType, "")},
+		Run: func(c *Call) lua.LValue {
+			c.Charge(c.L, reachFee)
+			return lua.LBool(c.view().CanCallFire(c.Args[0].Point()))
+		},
+	},
+	{
 		Name: "find_position", Doc: "Returns the best position that the ground offers the unit against a threat, or nil.", Returns: "Place?",
 		Params: []Param{
 			required("threat", PointType, ""), optional("near", PointType, "by default, the unit"),

@@ -219,6 +219,9 @@ func (v View) Firing() bool {
 	return v.u.Fight.Stance == firing || slices.ContainsFunc(v.u.Fight.Missions, func(m mission) bool { return !m.Over })
 }
 
+// CanCallFire reports whether a call for fire on a place would find guns.
+func (v View) CanCallFire(at r2.Vec) bool { return v.w.findGuns(v.u, 0, &mission{At: at}) != nil }
+
 // FiredOn returns how long ago it was last under direct fire.
 func (v View) FiredOn() (ago time.Duration, ever bool) {
 	return v.w.now - v.u.Fight.FiredOn, v.u.Fight.FiredOn != 0

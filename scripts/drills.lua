@@ -15,6 +15,7 @@ local PARTS = {
   ["attack-helicopter"] = "helicopters", ["supply"] = "rear", ["truck"] = "rear",
 }
 
+local SHORT = 0.25       -- of a full load
 local DANGER_CLOSE = 500 -- metres from friends within which no fire is called
 local SHELL_DELAY = 60   -- seconds from a call for fire to the first burst
 
@@ -246,7 +247,7 @@ function drills.fire_target(unit, within)
     if count > most then best, most = contact, count end
   end
   local target = best and best.position:offset(best.heading, best.speed * SHELL_DELAY)
-  return target and drills.clear_of_friends(unit, target) and target or nil
+  return target and unit:can_call_fire(target) and drills.clear_of_friends(unit, target) and target or nil
 end
 
 --- Returns a rule for `when` that calls the side's guns down on what the unit knows of, at most every two minutes.
@@ -459,14 +460,14 @@ end
 ---@return Reaction
 function drills.resupply(changes)
   return adapted({
-    trigger = { "low_supplies", "lost_contact" }, priority = 1, why = "it is short of supplies",
-    test = function(unit, event)
-      if event.name == "low_supplies" then unit.mem.short = true end
-      return unit.mem.short and unit:domain() == "land" and not unit:carrier()
+    priority = 1, why = "it is short of supplies",
+    test = function(unit)
+      return math.min(unit:ammunition(), unit:fuel()) < SHORT and unit:time() >= (unit.mem.next_resupply or 0)
+        and unit:domain() == "land" and not unit:carrier()
         and (unit:ammunition() == 0 or not unit:firing() and not unit:under_fire())
     end,
     enter = function(unit)
-      unit.mem.short = nil
+      unit.mem.next_resupply = unit:time() + 900 -- in case there are none to be had
       unit:resupply()
       if unit:speed() < 1 then unit:occupy(unit:position(), { facing = drills.ahead(unit) }) end
     end,

@@ -578,6 +578,11 @@ function OwnUnit:can_see(point) end
 ---@return boolean
 function OwnUnit:can_reach(point) end
 
+--- Reports whether the side has guns that are free, in touch and in range of a point.
+---@param point Where # point
+---@return boolean
+function OwnUnit:can_call_fire(point) end
+
 ---@class (exact) OwnUnit.find_position.arguments
 ---@field threat? Where # point
 ---@field near? Where # point; by default, the unit
@@ -661,6 +666,14 @@ function Unit:mobile() end
 --- Returns how many of its members can fire.
 ---@return integer
 function Unit:armed() end
+
+--- Returns how many entities of its own are not destroyed, leaving out its subordinates'.
+---@return number
+function Unit:members() end
+
+--- Returns its leader's posture, such as "hull-down".
+---@return string
+function Unit:posture() end
 
 --- Returns the share of its ammunition that is left.
 ---@return number
@@ -963,6 +976,10 @@ local Viewshed = {}
 function Viewshed:sees(point) end
 
 ---@alias Where Place|Unit|Contact|string
+
+--- What the library's doctrines share; see drills.lua.
+---@type Drills
+drills = nil
 
 --- What `doctrine` takes.
 ---@class (exact) Doctrine

@@ -1,5 +1,10 @@
 -- Holds fire until the enemy is in the zone, fights briefly, then slips away.
 
+---@param unit OwnUnit
+local function in_the_zone(unit)
+  return unit:enemies { area = unit.params.zone, age = 30 }
+end
+
 return doctrine {
   params = {
     zone     = param.area "where to catch the enemy",
@@ -20,10 +25,10 @@ return doctrine {
       on = { fired_on = { to = "strike", why = "it was discovered" } },
       when = {
         { to = "strike", why = "enemy in the zone",
-          test = function(unit) return unit:enemies_in(unit.params.zone) >= unit.params.spring end },
+          test = function(unit) return in_the_zone(unit) >= unit.params.spring end },
         { to = "strike", why = "no more were coming into the zone",
           test = function(unit)
-            if unit:enemies_in(unit.params.zone) == 0 then return false end
+            if in_the_zone(unit) == 0 then return false end
             unit.mem.first_seen = unit.mem.first_seen or unit:time()
             return unit:time() - unit.mem.first_seen >= unit.params.patience
           end },

@@ -12,7 +12,8 @@
 ---@return Place, Place
 local function next_bound(unit)
   local route, bound = unit.mem.route, unit.params.bound or drills.scaled(unit, 600)
-  unit.mem.along = math.min(unit.mem.along + math.max(bound, 20), route:length())
+  local left = route:length() - unit.mem.along
+  unit.mem.along = left < 1.2 * bound and route:length() or math.min(unit.mem.along + math.max(bound, 20), route:length())
   local goal = route:along(unit.mem.along)
   local ahead = goal:away_from(route:along(math.max(unit.mem.along - 20, 0)), drills.scaled(unit, 1200))
   return drills.reachable(unit, goal, route:along(unit.mem.along + bound)), unit:nearest_enemy { domain = "land" } or ahead

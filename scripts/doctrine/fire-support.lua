@@ -103,8 +103,6 @@ return doctrine {
         unit:move_to(unit.mem.post, { by = "concealed", speed = drills.FLAT_OUT })
       end,
     },
-    resupply = drills.resupply {
-      except = "command", trigger = "low_supplies", test = function() return true end,
-    },
+    resupply = drills.resupply { during = "ready" },
   },
 }

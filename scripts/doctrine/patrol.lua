@@ -52,6 +52,6 @@ return doctrine {
       after = { "5m", to = "resume", why = "it must go on", act = function(unit) unit.mem.press_on_until = unit:time() + 60 end },
     },
     air_attack = drills.air_attack(),
-    resupply = drills.resupply(),
+    resupply = drills.resupply { trigger = { "low_supplies", "lost_contact" } },
   },
 }

@@ -55,12 +55,13 @@ return doctrine {
       enter = function(unit)
         unit.mem.threat, unit.mem.hurry = threat(unit), in_contact(unit)
         if not unit.mem.hurry or unit:domain() ~= "land" then return end
+        unit.mem.next_smoke = unit:time() + 20
         unit:smoke { facing = unit:nearest_enemy { domain = "land" } or unit.mem.threat }
         if not drills.afoot(unit) then unit:move_to(unit:position():away_from(unit.mem.threat, REVERSE), { reverse = true }) end
       end,
       decide = { { to = "retire", why = "nobody is firing", score = function(unit) return not unit.mem.hurry and 1 end } },
       on = { done = "retire", failed = "retire" },
-      after = { "20s", to = "retire" },
+      after = { "8s", to = "retire" },
     },
     retire = {
       enter = function(unit)
@@ -90,5 +91,15 @@ return doctrine {
       end
       return all
     end),
+  },
+  reactions = {
+    screen = {
+      during = "retire", why = "it is under fire again",
+      test = function(unit) return unit:under_fire "2s" and not drills.afoot(unit) and unit:time() >= (unit.mem.next_smoke or 0) end,
+      enter = function(unit)
+        unit.mem.next_smoke = unit:time() + 45
+        unit:smoke()
+      end,
+    },
   },
 }

@@ -1,10 +1,10 @@
 local zone = point(0, 0):circle(450)
-local wood = { kind = "wood", area = area { point(-300, 700), point(300, 700), point(300, 1000), point(-300, 1000) } }
+local wood = { kind = "wood", area = area { point(-300, 1300), point(300, 1300), point(300, 1600), point(-300, 1600) } }
 
 --- Blue drives east past a wood. Red is in its edge, or in the open beside it.
 local function column_passes(red)
   return simulate {
-    duration = "9m", seeds = 16, features = { wood },
+    duration = "10m", seeds = 16, features = { wood },
     red = { red },
     blue = { { name = "Column", type = "T-72B", count = 4, at = point(-3000, 0), heading = 90, plan = { { move = point(2500, 0) } } } },
   }
@@ -13,12 +13,12 @@ end
 local function exchange(run) return run:of "Blue":losses() - run:of "Red":losses() end
 
 local ambushes = column_passes {
-  name = "Tanks", type = "red-tank-platoon", at = point(0, 715), heading = 180, formation = "line",
-  doctrine = "ambush", params = { zone = zone, fallback = point(0, 1600) },
+  name = "Tanks", type = "red-tank-platoon", at = point(0, 1315), heading = 180, formation = "line",
+  doctrine = "ambush", params = { zone = zone, fallback = point(0, 2000) },
 }
 
 test("an ambush beats the same force in the open", function()
-  local open = column_passes { name = "Tanks", type = "red-tank-platoon", at = point(0, 500), heading = 270, formation = "line" }
+  local open = column_passes { name = "Tanks", type = "red-tank-platoon", at = point(0, 1200), heading = 225, formation = "line" }
   expect(ambushes:mean(exchange), "kills less losses from ambush"):above(open:mean(exchange) + 1)
 end)
 
@@ -30,5 +30,5 @@ test("it holds its fire until the enemy is in the zone, and then slips away", fu
       expect(run:of "Column":position(tanks:entered "strike"), "the column when it struck"):near(zone, "200m")
     end
   end)
-  expect(ambushes:share(function(run) return run:of "Tanks":position().y > 1300 end), "the share that got away"):above(0.6)
+  expect(ambushes:share(function(run) return run:of "Tanks":position().y > 1800 end), "the share that got away"):above(0.6)
 end)

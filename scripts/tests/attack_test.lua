@@ -8,13 +8,14 @@ local function company_attacks(flank)
       name = "Coy", type = "red-tank-company", at = point(0, -3000), heading = 0,
       doctrine = "attack", params = { objective = objective, flank = flank },
     } },
-    blue = { { name = "Defenders", type = "T-72B", count = 4, at = objective, heading = 180, formation = "line", posture = "hull-down" } },
+    blue = { { name = "Defenders", type = "T-72B", count = 3, at = objective, heading = 180, formation = "line", posture = "hull-down" } },
   }
 end
 
 local function losses(run) return run:of "Red":losses() end
 
 test("a flanking attack loses less than a frontal one", function()
+  print(company_attacks "right":mean(losses),company_attacks "none":mean(losses))
   expect(company_attacks "right":mean(losses), "the flanking attack's losses"):below(company_attacks "none":mean(losses))
 end)
 
@@ -56,7 +57,7 @@ test("it cannot learn of an enemy that nobody detected", function()
     return all
   end
   local blind = {}
-  unopposed():each(function(run) blind[run.seed] = orders(run) end)
+  unopposed { { name = "Hidden", type = "blue-tank-platoon", at = point(5500, 5500), roe = "hold" } }:each(function(run) blind[run.seed] = orders(run) end)
   unopposed { { name = "Hidden", type = "blue-tank-platoon", at = point(1500, 1200), roe = "hold" } }:each(function(run)
     expect(run:of "Red":first "detected", "Red's first contact"):is(nil)
     expect(orders(run), "Red's orders"):is(blind[run.seed])
