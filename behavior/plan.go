@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -92,6 +93,28 @@ var stepKeys, actionCount = func() (keys []string, actions int) {
 	keys = append(keys, actionDoctrine, actionGoto)
 	return append(keys, "params", "label", "if", "until", "if_failed"), len(keys)
 }()
+
+// Action is a task or a setting that a step of a plan can have.
+type Action struct {
+	Name    string
+	Params  []Param // a lone value is for the first
+	Instant bool    // it takes no time, so its step has no until
+}
+
+var actions = sync.OnceValue(func() (all []Action) {
+	for _, name := range stepKeys {
+		if f := method(name); f != nil {
+			all = append(all, Action{Name: name, Params: f.Params, Instant: taskNamed(name) == nil})
+		}
+	}
+	return all
+})
+
+// Actions returns the tasks and then the settings, for an editor of plans. The caller must not change them.
+func Actions() []Action { return actions() }
+
+// Conditions returns what a step's until can test. Its if can test all but the first. The caller must not change them.
+func Conditions() []Param { return conditionParams }
 
 type planReading struct {
 	reading

@@ -49,8 +49,8 @@ func (b Bundle) read(name string) (string, error) {
 // cleanPath gives a path in a scenario one spelling, whichever system it was typed on.
 func cleanPath(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
 
-// onDisk returns the place of a file that a scenario in a folder names.
-func onDisk(folder, name string) string {
+// OnDisk returns the place of a file that a scenario in a folder names.
+func OnDisk(folder, name string) string {
 	if name = filepath.FromSlash(cleanPath(name)); filepath.IsAbs(name) {
 		return name
 	}

@@ -45,7 +45,13 @@ func (s *Scenario) mobilities(u *Unit) (classes []terrain.Mobility) {
 
 // checkGround stands each unit on the ground, and sees that it can get to where it is sent.
 func (l *loader) checkGround() {
-	l.Planner = route.NewPlanner(l.Terrain)
+	if l.Terrain == nil {
+		return
+	}
+	l.places.chart = l.Terrain.Map() // the same, unless the scenario has no positions and the data chose the origin
+	if l.Planner == nil {
+		l.Planner = route.NewPlanner(l.Terrain)
+	}
 	var surveys sync.WaitGroup
 	surveyed := map[terrain.Mobility]bool{}
 	for i := range l.Units {

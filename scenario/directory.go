@@ -26,7 +26,7 @@ func (d *directory) scopeOf(id cgf.UnitID) scope { return scope{d.paths[id-1]} }
 
 // find prefers the units nearest to the scope: its subordinates, then its siblings, and so on out to the other sides.
 func (d *directory) find(name string, from scope, hint bool) (cgf.UnitID, error) {
-	key := keyOf(name)
+	key := KeyOf(name)
 	for path := from.path; path != ""; path = path[:max(strings.LastIndex(path, "/"), 0)] {
 		if found := d.endings[path+"/"+key]; len(found) == 1 {
 			return found[0], nil
@@ -61,7 +61,7 @@ func (l *loader) nameUnits() {
 	d := &directory{endings: make(map[string][]cgf.UnitID, 2*len(l.Units))}
 	l.directory = d
 	for _, side := range l.Sides {
-		d.sides = append(d.sides, keyOf(side.Name))
+		d.sides = append(d.sides, KeyOf(side.Name))
 	}
 	type sideKey struct {
 		side cgf.SideID
@@ -70,7 +70,7 @@ func (l *loader) nameUnits() {
 	keys := make([]string, len(l.Units))
 	namesakes := make(map[sideKey]int, len(l.Units))
 	for i := range l.Units {
-		keys[i] = keyOf(l.Units[i].Name)
+		keys[i] = KeyOf(l.Units[i].Name)
 		namesakes[sideKey{l.Units[i].Side, keys[i]}]++
 	}
 
@@ -92,7 +92,7 @@ func (l *loader) nameUnits() {
 			}
 		}
 
-		titleKey := keyOf(title)
+		titleKey := KeyOf(title)
 		if first, taken := lines[titleKey]; taken {
 			// Below a namesake every name is taken, and only the topmost is worth a word.
 			if l.drafts[i].namesake = true; keys[i] != "" && (u.Parent == 0 || !l.draft(u.Parent).namesake) {
@@ -140,7 +140,7 @@ func (l *loader) unit(subject string, name strict.Text, from scope) cgf.UnitID {
 
 // FindSide returns the side of a name, in any letter case.
 func (s *Scenario) FindSide(name string) (cgf.SideID, error) {
-	if i := slices.Index(s.directory.sides, keyOf(name)); i >= 0 {
+	if i := slices.Index(s.directory.sides, KeyOf(name)); i >= 0 {
 		return cgf.SideID(i), nil
 	}
 	if len(s.Sides) == 0 {

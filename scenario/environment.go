@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/opfor/opfor/cgf"
+	"github.com/opfor/opfor/cgf/quantity"
 	"github.com/opfor/opfor/terrain/geo"
 )
 
@@ -16,6 +17,8 @@ const (
 	shortestStep = 10 * time.Millisecond
 	longestStep  = time.Second
 )
+
+const usualTick = quantity.Period(100 * time.Millisecond)
 
 func (l *loader) readClock(d *Document) {
 	l.Duration, l.Step = time.Duration(d.Duration), time.Duration(d.Tick)

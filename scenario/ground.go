@@ -56,7 +56,7 @@ func (l *loader) chooseOrigin(d *Document) geo.LatLon {
 	if g := d.Terrain.Generate; g != nil && g.Center.Line > 0 {
 		gather(g.Center)
 		for _, graphic := range d.Graphics {
-			if keyOf(graphic.Name) == keyOf(g.Center.Value) {
+			if KeyOf(graphic.Name) == KeyOf(g.Center.Value) {
 				gather(graphic.Point)
 			}
 		}
@@ -109,13 +109,25 @@ func middle(positions []geo.LatLon, covered func(geo.LatLon) bool) geo.LatLon {
 
 func (l *loader) paths(names []strict.Text) (paths []string) {
 	for _, name := range names {
-		paths = append(paths, onDisk(l.Folder, name.Value))
+		paths = append(paths, OnDisk(l.Folder, name.Value))
 	}
 	return paths
 }
 
-// planGround checks the terrain's entry. It returns what loads the ground, or nil if the entry is too wrong to try.
-func (l *loader) planGround(e *TerrainEntry) func() *terrain.Terrain {
+// groundPlan is all that it takes to load a scenario's ground.
+type groundPlan struct {
+	request format.Request
+	options *generate.Options // nil if the ground comes from files
+	whole   bool              // the play area is all of the generated country
+	loose   bool              // the play area follows the scenario's positions
+	drawn   []terrain.Feature
+
+	files []strict.Text // each path, with its line
+	line  int           // for any other fault
+}
+
+// planGround checks the terrain's entry. It returns nil if that is too wrong to try.
+func (l *loader) planGround(e *TerrainEntry) *groundPlan {
 	before := len(l.problems)
 	line := e.Line()
 	if line > 0 && given(e.Origin, "elevation", "generate") != 1 {
@@ -142,23 +154,24 @@ func (l *loader) planGround(e *TerrainEntry) func() *terrain.Terrain {
 		} else if given(f.Origin, "name", "point", "line", "area", "class", "bridge", "ford", "width", "height") > 0 {
 			l.reportf(f.Line(), "%s: a file of features takes only a kind", f.File)
 		} else {
-			request.Features = append(request.Features, format.Layer{Path: onDisk(l.Folder, f.File), Kind: f.Kind})
-			files = append(files, strict.Text{Value: onDisk(l.Folder, f.File), Line: f.Line()})
+			request.Features = append(request.Features, format.Layer{Path: OnDisk(l.Folder, f.File), Kind: f.Kind})
+			files = append(files, strict.Text{Value: OnDisk(l.Folder, f.File), Line: f.Line()})
 		}
 	}
 	if !sound {
 		return nil
 	}
-	return func() *terrain.Terrain {
-		source, err := l.fetch(request, options, whole)
-		var ground *terrain.Terrain
-		if err == nil {
-			source.Features = append(source.Features, drawn...)
-			ground, err = terrain.New(source)
-		}
-		l.blame(err, files, line)
-		return ground
+	return &groundPlan{request: request, options: options, whole: whole, loose: len(e.Area) == 0, drawn: drawn, files: files, line: line}
+}
+
+// raise makes the ground from what fetch returned, and reports what is wrong with it.
+func (l *loader) raise(plan *groundPlan, source terrain.Source, err error) (ground *terrain.Terrain) {
+	if err == nil {
+		source.Features = slices.Concat(source.Features, plan.drawn)
+		ground, err = terrain.New(source)
 	}
+	l.blame(err, plan.files, plan.line)
+	return ground
 }
 
 // blame reports what is wrong with the terrain. An error about a file starts with its path, and goes at the line that names it.
@@ -182,7 +195,8 @@ func (l *loader) blame(err error, files []strict.Text, line int) {
 }
 
 // fetch reads the files, and generates the country if there are options for one. The play area may be the whole of that.
-func (l *loader) fetch(request format.Request, options *generate.Options, whole bool) (source terrain.Source, err error) {
+func (l *loader) fetch(plan *groundPlan) (source terrain.Source, err error) {
+	request, options := plan.request, plan.options
 	if options == nil {
 		source, l.Notes, err = format.Load(request)
 		return source, err
@@ -190,7 +204,7 @@ func (l *loader) fetch(request format.Request, options *generate.Options, whole 
 	if source, err = generate.Country(*options); err != nil {
 		return source, err
 	}
-	if !whole {
+	if !plan.whole {
 		source.Bounds = request.Bounds
 	}
 	if len(request.Features) > 0 {

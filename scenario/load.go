@@ -6,16 +6,15 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/opfor/opfor/behavior"
 	"github.com/opfor/opfor/cgf/catalog"
 	"github.com/opfor/opfor/cgf/problem"
-	"github.com/opfor/opfor/cgf/quantity"
 	"github.com/opfor/opfor/cgf/strict"
 	"github.com/opfor/opfor/terrain"
 	"github.com/opfor/opfor/terrain/geo"
@@ -32,10 +31,14 @@ func Load(file string) (*Scenario, error) {
 
 // LoadText is Load for text that is not saved. The file names it in messages, and the files that it names are beside that one.
 func LoadText(file, text string) (*Scenario, error) {
+	return loaderBeside(file, text).load()
+}
+
+func loaderBeside(file, text string) *loader {
 	folder := filepath.Dir(file)
-	l := newLoader(filepath.Base(file), text, func(name string) (string, error) { return readText(onDisk(folder, name)) })
+	l := newLoader(filepath.Base(file), text, func(name string) (string, error) { return readText(OnDisk(folder, name)) })
 	l.Folder = folder
-	return l.load()
+	return l
 }
 
 // LoadFS is Load for an embedded scenario, whose ground is generated.
@@ -103,19 +106,29 @@ func (l *loader) include(name string) (string, error) {
 
 func (l *loader) load() (*Scenario, error) {
 	if document := l.decode(); document != nil {
-		l.build(document)
+		if plan := l.build(document); l.Terrain == nil && plan != nil {
+			source, err := l.fetch(plan)
+			l.Terrain = l.raise(plan, source, err)
+		}
+		l.checkGround()
 	}
+	if faults := l.faults(); len(l.problems) > 0 {
+		return nil, faults
+	}
+	return l.Scenario, nil
+}
+
+// faults gives problems and warnings their files' places on the disk, and returns them together, in order.
+func (l *loader) faults() (all problem.List) {
 	for _, list := range []problem.List{l.problems, l.Warnings} {
 		for i, p := range list {
 			if _, beside := l.Bundle[fileSection+p.File]; l.Folder != "" && (beside || p.File == l.file) {
-				list[i].File = onDisk(l.Folder, p.File)
+				list[i].File = OnDisk(l.Folder, p.File)
 			}
 		}
 	}
-	if len(l.problems) > 0 {
-		return nil, append(l.problems, l.Warnings...).Err()
-	}
-	return l.Scenario, nil
+	errors.As(slices.Concat(l.problems, l.Warnings).Err(), &all)
+	return all
 }
 
 func (l *loader) decode() *Document {
@@ -135,12 +148,13 @@ func (l *loader) decode() *Document {
 			return nil
 		}
 	}
-	document := &Document{Seed: 1, Tick: quantity.Period(100 * time.Millisecond)}
+	document := &Document{Seed: 1, Tick: usualTick}
 	strict.Decoder{File: l.file, Problems: &l.problems, Nameless: root}.Decode(root, "", document)
 	return document
 }
 
-func (l *loader) build(d *Document) {
+// build does all that needs no ground, and returns how to load that, if it can be.
+func (l *loader) build(d *Document) *groundPlan {
 	l.Name = cmp.Or(d.Name, strings.TrimSuffix(l.file, path.Ext(l.file)))
 	l.Description, l.Seed = d.Description, d.Seed
 	l.readCatalog(d.Catalog)
@@ -165,18 +179,11 @@ func (l *loader) build(d *Document) {
 	l.readObstacles(d.Obstacles)
 	l.readRules(d)
 
-	// Nothing below needs the document, whose tree is large, so that it can be freed while the terrain loads.
-	loadGround := l.planGround(&d.Terrain)
+	// Nothing later needs the document, whose tree is large, so that it can be freed while the terrain loads.
 	for i := range l.drafts {
 		l.drafts[i].entry = nil
 	}
-	if l.Terrain == nil && loadGround != nil {
-		l.Terrain = loadGround()
-	}
-	if l.Terrain != nil {
-		l.places.chart = l.Terrain.Map() // the same, unless the scenario has no positions and the data chose the origin
-		l.checkGround()
-	}
+	return l.planGround(&d.Terrain)
 }
 
 func (l *loader) readCatalog(parts []strict.Later[catalog.File]) {

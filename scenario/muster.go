@@ -22,6 +22,7 @@ const (
 // draft is what loading needs to know about a unit, besides what the scenario keeps.
 type draft struct {
 	entry     *UnitEntry // blank for a template's subordinate that the author left alone
+	written   string     // its name in its entry, or else in its template
 	settings  Settings   // with those handed down
 	external  *ExternalEntry
 	templated bool // a template's subordinate
@@ -96,7 +97,7 @@ func (l *loader) enlist(entry *UnitEntry, slot *catalog.Subordinate, info cgf.Un
 		makeup, info.Name, d.templated, d.aboard = slot.Template, slot.Name, true, slot.Mounted
 		line = cmp.Or(line, l.Unit(info.Parent).Line)
 	}
-	info.Name = l.shorten(info.Name, line)
+	d.written, info.Name = cmp.Or(entry.Name, info.Name), l.shorten(info.Name, line)
 	if entry != &blankEntry {
 		makeup, d.faulty = l.compose(entry, makeup)
 	}
@@ -162,11 +163,11 @@ func (l *loader) enlistBelow(entry *UnitEntry, slots []catalog.Subordinate, info
 	used := make([]bool, len(entry.Units))
 	byName := map[string]int{}
 	for j := len(entry.Units) - 1; j >= 0 && len(slots) > 0; j-- {
-		byName[keyOf(entry.Units[j].Name)] = j
+		byName[KeyOf(entry.Units[j].Name)] = j
 	}
 	for i := range slots {
 		sub := &blankEntry
-		if j, ok := byName[keyOf(slots[i].Name)]; ok {
+		if j, ok := byName[KeyOf(slots[i].Name)]; ok {
 			sub, used[j] = &entry.Units[j], true
 		}
 		if !l.enlist(sub, &slots[i], info, above) {

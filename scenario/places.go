@@ -56,8 +56,8 @@ var nowhere = r2.Vec{X: math.NaN(), Y: math.NaN()}
 
 func somewhere(p r2.Vec) bool { return !math.IsNaN(p.X) }
 
-// keyOf gives a name one spelling, whatever its letter case, spacing and Unicode form.
-func keyOf(name string) string {
+// KeyOf gives a name one spelling, whatever its letter case, spacing and Unicode form.
+func KeyOf(name string) string {
 	key := strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(name))), " ")
 	return strings.ReplaceAll(strings.ReplaceAll(key, " /", "/"), "/ ", "/")
 }
@@ -83,7 +83,7 @@ const swappedHint = "; latitude and longitude seem swapped: latitude comes first
 
 func (g *gazetteer) find(text string, hint bool) (Graphic, error) {
 	if len(g.graphics) > 0 {
-		if graphic, ok := g.graphics[keyOf(text)]; ok {
+		if graphic, ok := g.graphics[KeyOf(text)]; ok {
 			return graphic, nil
 		}
 	}
@@ -229,7 +229,7 @@ func (l *loader) readGraphics(entries []GraphicEntry) {
 			}
 			l.Graphics[i] = l.outline(e.Name, e.Origin, &e.Outline)
 			if l.Graphics[i].Name = e.Name; names.add(e.Name, e.Line()) {
-				l.places.graphics[keyOf(e.Name)] = l.Graphics[i]
+				l.places.graphics[KeyOf(e.Name)] = l.Graphics[i]
 			}
 		}
 	}
@@ -245,7 +245,7 @@ type register struct {
 func (l *loader) register(kind string) register { return register{l, kind, map[string]int{}} }
 
 func (r register) add(name string, line int) bool {
-	key := keyOf(name)
+	key := KeyOf(name)
 	if first, taken := r.lines[key]; taken && key != "" {
 		r.loader.reportf(line, "%s: the %s at line %d has the same name; give each its own", name, r.kind, first)
 		return false

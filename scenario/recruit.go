@@ -31,7 +31,7 @@ func (s *Scenario) Recruit(roster *cgf.Roster, r Recruitment) ([]cgf.UnitSpec, e
 	if r.Parent != 0 {
 		r.Side = roster.Unit(r.Parent).Side
 	}
-	if keyOf(r.Name) == "" {
+	if KeyOf(r.Name) == "" {
 		return nil, errors.New("the unit needs a name")
 	}
 	entry := UnitEntry{Name: r.Name}

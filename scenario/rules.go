@@ -69,7 +69,7 @@ func (o *Objective) Description() string {
 
 // FindTrigger returns the index of the trigger of a name, in any letter case.
 func (s *Scenario) FindTrigger(name string) (int, error) {
-	if i, ok := s.triggers[keyOf(name)]; ok {
+	if i, ok := s.triggers[KeyOf(name)]; ok {
 		return i, nil
 	}
 	names := make([]string, len(s.Triggers))
@@ -91,7 +91,7 @@ func (l *loader) readRules(d *Document) {
 	l.triggers = map[string]int{}
 	for i, e := range d.Triggers {
 		names.add(e.Name, e.Line())
-		l.triggers[keyOf(e.Name)] = i
+		l.triggers[KeyOf(e.Name)] = i
 		l.Triggers = append(l.Triggers, Trigger{Name: e.Name, Delay: time.Duration(e.Delay), Source: source(l.file, e.Line())})
 	}
 	for i, e := range d.Triggers {

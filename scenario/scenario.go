@@ -78,7 +78,7 @@ func (s *Scenario) Place(text string) (behavior.Value, error) {
 // ScriptPath returns where one of the scenario's own doctrines is on the disk. It is false for the library's.
 func (s *Scenario) ScriptPath(name string) (string, bool) {
 	_, own := s.Bundle[fileSection+name]
-	return onDisk(s.Folder, name), own && s.Folder != ""
+	return OnDisk(s.Folder, name), own && s.Folder != ""
 }
 
 // WorldConfig returns what every world of this scenario rests on.

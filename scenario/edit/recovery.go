@@ -1,0 +1,180 @@
+package edit
+
+import (
+	"bytes"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/natefinch/atomic"
+)
+
+const (
+	recoveryEnding = ".unsaved"
+	lockEnding     = ".lock" // held while the document is open, and let go by the system if the program dies
+)
+
+// Recovery is unsaved work that a program left behind.
+type Recovery struct {
+	File  string // empty if it was never saved
+	Title string
+	Time  time.Time
+
+	path string
+}
+
+// copyOnDisk is a recovery file.
+type copyOnDisk struct {
+	Recovery
+	Folder     string // that its paths are relative to
+	Text, Disk []byte
+}
+
+// keeper writes a document's recovery copy behind its edits.
+type keeper struct {
+	path string
+	lock *flock.Flock
+	jobs latest
+
+	mu  sync.Mutex
+	err error
+}
+
+// KeepRecovery has unsaved work copied into a folder after each edit, until Close.
+func (d *Document) KeepRecovery(folder string) error {
+	if d.keeper != nil {
+		return nil
+	}
+	k := &keeper{path: filepath.Join(folder, rand.Text()+recoveryEnding)}
+	k.lock = flock.New(k.path + lockEnding)
+	err := os.MkdirAll(folder, 0o700)
+	if err == nil {
+		err = k.lock.Lock()
+	}
+	if err != nil {
+		return fmt.Errorf("unsaved work cannot be kept safe from a crash: %w", err)
+	}
+	d.keeper = k
+	d.safeguard()
+	k.jobs.wait()
+	// What it was restored from is needed until now.
+	if err = d.RecoveryError(); err == nil && d.restored != nil {
+		d.restored.Discard()
+	}
+	return err
+}
+
+// RecoveryError returns why the last recovery copy could not be written, or nil.
+func (d *Document) RecoveryError() error {
+	if d.keeper == nil {
+		return nil
+	}
+	d.keeper.mu.Lock()
+	defer d.keeper.mu.Unlock()
+	return d.keeper.err
+}
+
+func (d *Document) safeguard() {
+	k := d.keeper
+	if k == nil {
+		return
+	}
+	v, modified := *d.current(), d.Modified()
+	kept := copyOnDisk{Recovery: Recovery{File: d.file, Title: d.Title(), Time: time.Now()}, Folder: v.folder, Disk: d.disk}
+	k.jobs.run(func() {
+		var err error
+		if modified {
+			err = kept.write(k.path, v)
+		} else if err = os.Remove(k.path); errors.Is(err, fs.ErrNotExist) {
+			err = nil
+		}
+		k.mu.Lock()
+		defer k.mu.Unlock()
+		k.err = err
+	})
+}
+
+func (c copyOnDisk) write(path string, v version) (err error) {
+	if c.Text, err = v.Bytes(); err != nil {
+		return err
+	}
+	data, err := json.Marshal(c)
+	if err != nil {
+		return err
+	}
+	return atomic.WriteFile(path, bytes.NewReader(data))
+}
+
+// Close forgets the recovery copy. Call it once the work is saved, or the user has chosen to lose it.
+func (d *Document) Close() {
+	if k := d.keeper; k != nil {
+		k.jobs.wait()
+		k.lock.Close()
+		Recovery{path: k.path}.Discard()
+		d.keeper = nil
+	}
+}
+
+// Abandoned lists the unsaved work in a folder that no running program has open, newest first.
+func Abandoned(folder string) (found []Recovery) {
+	entries, _ := os.ReadDir(folder) // no folder, no work
+	for _, entry := range entries {
+		path, ok := strings.CutSuffix(filepath.Join(folder, entry.Name()), lockEnding)
+		if !ok {
+			continue
+		}
+		lock := flock.New(path + lockEnding)
+		if free, _ := lock.TryLock(); !free {
+			continue
+		}
+		lock.Close()
+		if kept, err := readCopy(path); err == nil {
+			found = append(found, kept.Recovery)
+		} else if errors.Is(err, fs.ErrNotExist) {
+			kept.Discard()
+		}
+	}
+	slices.SortFunc(found, func(a, b Recovery) int { return b.Time.Compare(a.Time) })
+	return found
+}
+
+func readCopy(path string) (kept copyOnDisk, err error) {
+	kept.path = path
+	data, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal(data, &kept)
+	}
+	return kept, err
+}
+
+// Restore returns the work as it stood, still unsaved. The copy is kept until the document's KeepRecovery has made another.
+func (r Recovery) Restore() (*Document, error) {
+	kept, err := readCopy(r.path)
+	if err != nil {
+		return nil, err
+	}
+	content, err := parse(r.Title, kept.Text)
+	if err != nil {
+		return nil, err
+	}
+	d := newDocument(r.File, content)
+	d.title, d.disk, d.saved, d.restored, d.current().folder = r.Title, kept.Disk, nil, &r, kept.Folder
+	d.turnTo(0)
+	return d, nil
+}
+
+// Discard deletes the copy. One that cannot be deleted is only offered again.
+func (r Recovery) Discard() {
+	if err := os.Remove(r.path); err == nil || errors.Is(err, fs.ErrNotExist) {
+		os.Remove(r.path + lockEnding)
+	}
+}
