@@ -101,11 +101,12 @@ func (f *batchFlags) plan(cmd *cobra.Command, args []string) (*batch.Batch, erro
 }
 
 func (f *batchFlags) run(cmd *cobra.Command, b *batch.Batch) (runs []batch.Run, err error) {
+	linesShown := f.json && isTerminal(cmd.OutOrStdout())
 	bar := progressbar.NewOptions(b.Size(),
 		progressbar.OptionSetWriter(cmd.ErrOrStderr()), progressbar.OptionSetDescription(b.Name), progressbar.OptionShowCount(),
-		progressbar.OptionSetVisibility(isTerminal(cmd.ErrOrStderr()) && !(f.json && isTerminal(cmd.OutOrStdout()))),
+		progressbar.OptionSetVisibility(isTerminal(cmd.ErrOrStderr()) && !linesShown),
 		progressbar.OptionThrottle(redrawInterval), progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish())
-	defer bar.Finish() //nolint:errcheck // a bar that cannot be drawn is no reason to fail
+	defer func() { _ = bar.Finish() }() // here and below, a bar that cannot be drawn is no reason to fail
 	told := map[string]bool{"": true}
 	err = b.Run(cmd.Context(), f.workers, func(run batch.Run) error {
 		if runs = append(runs, run); !told[run.Fault] {

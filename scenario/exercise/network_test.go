@@ -26,7 +26,6 @@ import (
 
 // peer is a simulator that keeps all that it hears, and obeys nothing.
 type peer struct {
-	t       *testing.T
 	socket  net.PacketConn
 	options dis.Options // for an exercise to talk to it
 
@@ -36,7 +35,7 @@ type peer struct {
 
 func newPeer(t *testing.T) *peer {
 	free := must(net.ListenPacket("udp4", "127.0.0.1:0"))
-	p := &peer{t: t, socket: must(net.ListenPacket("udp4", "127.0.0.1:0"))}
+	p := &peer{socket: must(net.ListenPacket("udp4", "127.0.0.1:0"))}
 	p.options = dis.Options{Address: p.socket.LocalAddr().String(), Listen: free.LocalAddr().String()}
 	free.Close()
 	t.Cleanup(func() { p.socket.Close() })
@@ -46,7 +45,10 @@ func newPeer(t *testing.T) *peer {
 			if err != nil {
 				return
 			}
-			for raw := range pdu.Split(buffer[:n]) {
+			for raw, err := range pdu.Split(buffer[:n]) {
+				if err != nil {
+					break // the tests then miss what they wait for
+				}
 				if decoded := pdu.New(raw.Header().Type); decoded != nil && decoded.Decode(raw) == nil {
 					p.mu.Lock()
 					p.heard = append(p.heard, decoded)

@@ -119,7 +119,7 @@ func (e *Exercise) recall(m mark) (*Simulation, error) {
 		if err != nil {
 			return nil, err
 		}
-		return e.sim.recipe.restore(state)
+		return e.sim.restore(state)
 	}
 	_ = e.log.writer.Flush() // even a recording that has stopped may hold the mark
 	reader, err := recording.Open(e.log.path)

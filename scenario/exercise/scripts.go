@@ -65,6 +65,10 @@ func readScript(path string) (string, error) {
 // Reload puts a script's file in force from the next tick, in place of the doctrine of the same name, or else as a new one. It
 // returns that name. Units keep their states and memory. If the script is faulty, the old one stays.
 func (c Control) Reload(file string) (name string, err error) {
+	// The console calls this, and must be no way to read other files.
+	if !strings.EqualFold(filepath.Ext(file), ".lua") {
+		return "", fmt.Errorf("%s is not a script, whose name ends in .lua", file)
+	}
 	name, _, err = doctrineFor(c.e.sim.scenario, file)
 	if err != nil {
 		return "", err

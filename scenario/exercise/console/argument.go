@@ -30,8 +30,8 @@ func command(name, doc string, run func(*behavior.Call), params ...behavior.Para
 	}}
 }
 
-func needs(name string, kind behavior.Type, doc string, choices ...string) behavior.Param {
-	return behavior.Param{Name: name, Type: kind, Doc: doc, Choices: choices}
+func needs(name string, kind behavior.Type, doc string) behavior.Param {
+	return behavior.Param{Name: name, Type: kind, Doc: doc}
 }
 
 func takes(name string, kind behavior.Type, doc string, choices ...string) behavior.Param {

@@ -223,6 +223,7 @@ func TestMistakesAreExplainedAndChangeNothing(t *testing.T) {
 		`reset lunch`:             `no bookmark "lunch"`,
 		`reset 5m`:                "recording off",
 		`reload missing.lua`:      "missing.lua",
+		`reload notes.txt`:        "is not a script",
 		`reload broken.lua`:       "broken.lua:2:",
 		"\n\nx = = 1":             "console:3: ",
 		`while true do end`:       "budget",
