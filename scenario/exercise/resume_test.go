@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -86,6 +87,9 @@ func invent(t *testing.T, sim *Simulation, dice *rand.Rand, end cgf.Tick) (s sto
 func TestEveryExampleResumesToTheHashOfItsUnbrokenRun(t *testing.T) {
 	for i, file := range must(fs.Glob(scripts.Examples, "*.yaml")) {
 		t.Run(file, func(t *testing.T) {
+			if build, _ := debug.ReadBuildInfo(); file != "company-attack.yaml" && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+				t.Skip("under the race detector, its ground takes too long to survey; the demo runs the same goroutines")
+			}
 			t.Parallel()
 			played, err := scenario.LoadFS(scripts.Examples, file)
 			check(t, err)
