@@ -13,16 +13,24 @@ import (
 	"github.com/opfor/opfor/terrain/geo"
 )
 
-// BenchmarkMelee is the world's own share of the melee workload: no doctrine, network or recording.
-func BenchmarkMelee(b *testing.B) {
-	const entities, perSquareMetre = 5000, 10e-6
-	side := math.Sqrt(entities / perSquareMetre)
+// These are the world's own share of the standard workloads, on one worker: no doctrine, network or recording.
+func BenchmarkMelee5000(b *testing.B)   { benchmarkWorld(b, 5000, true) }
+func BenchmarkMelee50000(b *testing.B)  { benchmarkWorld(b, 50000, true) }
+func BenchmarkFront100000(b *testing.B) { benchmarkWorld(b, 100000, false) }
+
+func benchmarkWorld(b *testing.B, entities int, mixed bool) {
+	const perSquareMetre = 10e-6
+	side := math.Sqrt(float64(entities) / perSquareMetre)
 	f := newField(b, configOn(must(generate.Country(generate.Options{Center: origin, Size: side + 2000, Seed: 1}))))
 	random := rand.New(rand.NewPCG(1, 1))
-	across := int(math.Ceil(math.Sqrt(entities / 4)))
+	across := int(math.Ceil(math.Sqrt(float64(entities / 4))))
 	for i := range entities / 4 {
 		p := r2.Scale(side/float64(across), at(float64(i%across-across/2)+random.Float64(), float64(i/across-across/2)+random.Float64()))
-		f.add(cgf.SideID(random.IntN(2)), []string{"M1A2", "M2A3", "T-72B", "BMP-2"}[i%4], 4, p, func(s *cgf.UnitSpec) { s.Invulnerable, s.Unlimited = true, true })
+		party := cgf.SideID(random.IntN(2))
+		if !mixed {
+			party = cgf.SideID(2 * (i % across) / across)
+		}
+		f.add(party, []string{"M1A2", "M2A3", "T-72B", "BMP-2"}[i%4], 4, p, func(s *cgf.UnitSpec) { s.Invulnerable, s.Unlimited = true, true })
 	}
 	f.start()
 	var commands []cgf.Command
@@ -42,7 +50,7 @@ func BenchmarkMelee(b *testing.B) {
 	for _, u := range f.setup.Units {
 		send(u.ID)
 	}
-	for f.Now() < time.Minute {
+	for f.Now() < 40*time.Second {
 		step()
 	}
 	before := f.Stats()

@@ -16,10 +16,11 @@ import (
 // actor gathers one entity's rows from the columns. It is valid until an entity is added or removed.
 type actor struct {
 	*Entity
-	kind   *kind
-	drive  *drive
-	gunner *gunner
-	sign   *sign
+	kind     *kind
+	drive    *drive
+	gunner   *gunner
+	sign     *sign
+	foothold *terrain.Foothold
 }
 
 // sign is what gives an entity away or hides it, beyond what the frame shows.
@@ -73,7 +74,7 @@ func (w *World) actor(id EntityID) actor { return w.actorAt(int(w.slots.Get(id))
 
 func (w *World) actorAt(slot int) actor {
 	e := &w.state.Frame.Entities[slot]
-	return actor{e, &w.kinds[e.Type], &w.Drives[slot], &w.Gunners[slot], &w.Signs[slot]}
+	return actor{e, &w.kinds[e.Type], &w.Drives[slot], &w.Gunners[slot], &w.Signs[slot], &w.footholds[slot]}
 }
 
 // info returns an entity's roster entry, or nil.
@@ -106,6 +107,7 @@ func (w *World) addEntity(e Entity) actor {
 	w.Drives = append(w.Drives, drive{})
 	w.Gunners = append(w.Gunners, gunner{})
 	w.Signs = append(w.Signs, sign{})
+	w.footholds = append(w.footholds, terrain.Foothold{})
 	w.Echoes = append(w.Echoes, echo{})
 	*w.slots.At(e.ID) = int32(len(frame.Entities))
 	w.raise(Event{Kind: Appeared, Entity: e.ID, Unit: e.Unit, Remote: e.Remote})
@@ -126,6 +128,7 @@ func (w *World) removeEntity(id EntityID) {
 	w.Drives = fillFromEnd(w.Drives, slot)
 	w.Gunners = fillFromEnd(w.Gunners, slot)
 	w.Signs = fillFromEnd(w.Signs, slot)
+	w.footholds = fillFromEnd(w.footholds, slot)
 	w.Echoes = fillFromEnd(w.Echoes, slot)
 }
 

@@ -101,7 +101,7 @@ func (t *turn) barred(a actor, to r2.Vec, surface terrain.Surface) bool {
 }
 
 func (w *World) groundFor(a actor, p r2.Vec) terrain.Ground {
-	ground := w.config.Terrain.Footing(geo.Raised(p, a.Position.Z))
+	ground := w.config.Terrain.Footing(geo.Raised(p, a.Position.Z), a.foothold)
 	if a.kind.domain == catalog.Sea {
 		// It floats, under a bridge too, and elevation data may give the sea bed.
 		if ground.Surface == terrain.Bridge {

@@ -78,7 +78,7 @@ func (w *World) reflect(r *Reflection) error {
 	}
 	*a.Entity = e
 	a = w.actorAt(slot)
-	ground := w.config.Terrain.Footing(a.Position)
+	ground := w.config.Terrain.Footing(a.Position, a.foothold)
 	a.sign.Surface, a.sign.Sunk = ground.Surface, float32(max(ground.Height-a.Position.Z, 0))
 	if echo.Motion = nil; r.Steered || r.Acceleration != (r3.Vec{}) {
 		echo.Motion = &motion{r.Acceleration, r.Steered}

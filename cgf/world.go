@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/opfor/opfor/cgf/catalog"
+	"github.com/opfor/opfor/terrain"
 )
 
 // World is one run of the simulation. It is not safe for concurrent use.
@@ -22,8 +23,9 @@ type World struct {
 	dt         float64 // seconds in a tick
 	dice       dice
 	reach      [catalog.BandCount]sensing
-	bodies     []body   // by slot
-	intents    []intent // by slot
+	bodies     []body             // by slot
+	footholds  []terrain.Foothold // by slot
+	intents    []intent           // by slot
 	surface    grid
 	sky        grid
 	outboxes   []outbox
@@ -116,12 +118,13 @@ func New(config Config, setup Setup) (*World, error) {
 func assemble(config Config, s state) *World {
 	config.Workers = max(config.Workers, 1)
 	w := &World{
-		state:    s,
-		config:   config,
-		now:      s.Frame.Time,
-		dt:       s.Step.Seconds(),
-		workers:  make([]worker, config.Workers),
-		searches: map[uint32]*search{},
+		state:     s,
+		config:    config,
+		now:       s.Frame.Time,
+		dt:        s.Step.Seconds(),
+		workers:   make([]worker, config.Workers),
+		footholds: make([]terrain.Foothold, len(s.Frame.Entities)),
+		searches:  map[uint32]*search{},
 	}
 	for _, equipment := range config.Catalog.Equipment {
 		k := newKind(equipment)

@@ -82,7 +82,7 @@ func BenchmarkRadarToAircraft(b *testing.B) {
 
 func BenchmarkGround(b *testing.B) {
 	onEach(b, func(b *testing.B, ground *terrain.Terrain) {
-		overPairs(b, vehiclePairs(ground, pairs, 0, 0), func(p, _ r3.Vec) bool { return ground.Footing(p).Surface == terrain.Open })
+		overPairs(b, vehiclePairs(ground, pairs, 0, 0), func(p, _ r3.Vec) bool { return ground.Footing(p, new(terrain.Foothold)).Surface == terrain.Open })
 	})
 }
 

@@ -42,15 +42,6 @@ func (c *cover) child(s square, x, y, shift uint) square {
 	return c.nodes[s&squareIndex][y>>(shift&63)&3<<2|x>>(shift&63)&3]
 }
 
-func (c *cover) at(p r2.Vec) material {
-	if !inside(&c.box, p) {
-		return open
-	}
-	p = c.place(p)
-	m, _ := c.descend(min(uint(int(p.X)), c.width-1), min(uint(int(p.Y)), c.height-1))
-	return m
-}
-
 // descend returns the material of a cell, and the shift of the square that it is part of.
 func (c *cover) descend(x, y uint) (material, uint) {
 	s, shift := c.root(x, y), c.shift

@@ -137,10 +137,17 @@ type bilinear struct{ c, x, y, xy float64 }
 
 func (b bilinear) at(x, y float64) float64 { return b.c + b.x*x + (b.y+b.xy*x)*y }
 
-func (l *layer) cell(col, row int) bilinear {
+// corners are the heights of a cell's posts.
+type corners struct{ sw, se, nw, ne float32 }
+
+func (c corners) surface() bilinear {
+	sw, se, nw := float64(c.sw), float64(c.se), float64(c.nw)
+	return bilinear{sw, se - sw, nw - sw, float64(c.ne) - nw - se + sw}
+}
+
+func (l *layer) corners(col, row int) corners {
 	posts := l.heights[row*l.cols+col:]
-	sw, se, nw, ne := float64(posts[0]), float64(posts[1]), float64(posts[l.cols]), float64(posts[l.cols+1])
-	return bilinear{sw, se - sw, nw - sw, ne - nw - se + sw}
+	return corners{posts[0], posts[1], posts[l.cols], posts[l.cols+1]}
 }
 
 // cellOf returns the cell under a position within the extent.
@@ -150,7 +157,7 @@ func (l *layer) cellOf(g r2.Vec) (col, row int) {
 
 func (l *layer) height(g r2.Vec) float64 {
 	col, row := l.cellOf(g)
-	return l.cell(col, row).at(g.X-float64(col), g.Y-float64(row))
+	return l.corners(col, row).surface().at(g.X-float64(col), g.Y-float64(row))
 }
 
 // heightRange returns the lowest and highest posts of the cells in a box on the grid.

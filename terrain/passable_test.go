@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/opfor/opfor/terrain"
+	"github.com/opfor/opfor/terrain/generate"
 	"github.com/opfor/opfor/terrain/geo"
 )
 
@@ -199,10 +200,10 @@ func TestViaductCarriesItsTrafficOverThoseBelow(t *testing.T) {
 	if math.Abs(deck.Height-100.5) > 0.01 || math.Abs(deck.Slope.X-0.01) > 1e-4 || deck.Surface != terrain.Bridge {
 		t.Errorf("deck is %+v", deck)
 	}
-	if got := ground.Footing(geo.Raised(p, 100.4)); got != deck {
+	if got := ground.Footing(geo.Raised(p, 100.4), new(terrain.Foothold)); got != deck {
 		t.Errorf("on the deck, footing is %+v", got)
 	}
-	if got := ground.Footing(geo.Raised(p, valley(p)+0.2)).Height; math.Abs(got-valley(p)) > 0.01 {
+	if got := ground.Footing(geo.Raised(p, valley(p)+0.2), new(terrain.Foothold)).Height; math.Abs(got-valley(p)) > 0.01 {
 		t.Errorf("under the deck, footing is at %v m, want %v", got, valley(p))
 	}
 }
@@ -240,5 +241,25 @@ func TestPaceFallsWithSlopeAndRoughGoing(t *testing.T) {
 	}
 	if slices.Reverse(paces); !slices.IsSorted(paces) || paces[0] != 0 || paces[1] == 0 || paces[5] != 1 {
 		t.Errorf("paces, slowest first, are %v", paces)
+	}
+}
+
+func TestFootholdChangesNoAnswer(t *testing.T) {
+	source, err := generate.Country(generate.Options{Center: geo.LatLon{Lat: 50, Lon: 11.55}, Size: 4000, Seed: 3})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ground, err := terrain.New(source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var hold terrain.Foothold
+	for step := range 100_000 {
+		// A spiral out through woods, villages and rivers, and off the map.
+		metres := float64(step)
+		p := r2.Scale(10*math.Sqrt(metres), geo.Angle(0.2*math.Sqrt(metres)).Direction())
+		if got, want := ground.Footing(geo.Raised(p, 1e4), &hold), ground.Ground(p); got != want {
+			t.Fatalf("at %.1f it gave %+v, want %+v", p, got, want)
+		}
 	}
 }

@@ -206,7 +206,7 @@ func (r *ray) solve(s span) bool {
 	x, y := newCrossings(r.start.X, d.X, s.from, l.cols-2), newCrossings(r.start.Y, d.Y, s.from, l.rows-2)
 	for from := s.from; from < s.to && l.holds(x.cell, y.cell); {
 		to := min(x.next, y.next, s.to)
-		c, u, v := l.cell(x.cell, y.cell), r.start.X-float64(x.cell), r.start.Y-float64(y.cell)
+		c, u, v := l.corners(x.cell, y.cell).surface(), r.start.X-float64(x.cell), r.start.Y-float64(y.cell)
 		gap := profile{z.start - c.at(u, v), z.rise - d.X*(c.x+c.xy*v) - d.Y*(c.y+c.xy*u), z.sag - c.xy*d.X*d.Y}
 		if gap.part(span{from, to}).lowest() < 0 {
 			return false

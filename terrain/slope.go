@@ -31,7 +31,7 @@ func (l *layer) markSteep(cellSize func(col, row int) r2.Vec) {
 			perX, perY := margin/(size.X*size.X), margin/(size.Y*size.Y)
 			for row := south; row < north; row++ {
 				for col := west; col < east; col++ {
-					c := l.cell(col, row)
+					c := l.corners(col, row).surface()
 					if l.straddle > 0 {
 						c = l.averaged(col, row)
 					}

@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"gonum.org/v1/gonum/spatial/r2"
-	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/opfor/opfor/terrain/geo"
 )
@@ -128,55 +127,4 @@ func (t *Terrain) Height(p r2.Vec) float64 {
 		return l.height(g)
 	}
 	return 0
-}
-
-// Ground is what an entity stands on.
-type Ground struct {
-	Height  float64 // metres above sea level; of the deck, on a bridge
-	Slope   r2.Vec  // rise over run, to the east and to the north
-	Surface Surface
-}
-
-// Ground returns the top of the ground at p.
-func (t *Terrain) Ground(p r2.Vec) Ground {
-	g := t.earth(p)
-	if g.Surface = materials[t.cover.at(p)].surface; g.Surface == Bridge {
-		return t.decks.carry(p, g)
-	}
-	return g
-}
-
-// Footing is Ground for an entity that was last at about the height p.Z. One that is passing under a bridge stays under it.
-func (t *Terrain) Footing(p r3.Vec) Ground {
-	const headroom = 3 // metres
-	at := geo.Flat(p)
-	g := t.Ground(at)
-	if g.Surface == Bridge && g.Height-p.Z > headroom {
-		if under := t.earth(at); p.Z-under.Height < g.Height-p.Z {
-			under.Surface = Bridge
-			return under
-		}
-	}
-	return g
-}
-
-// earth returns the height and slope of the bare earth.
-func (t *Terrain) earth(p r2.Vec) Ground {
-	for _, l := range t.layers {
-		if !inside(&l.box, p) {
-			continue
-		}
-		patch, x, y := l.warp.locate(p)
-		if g := patch.at(x, y); inside(&l.extent, g) {
-			col, row := l.cellOf(g)
-			c, u, v := l.cell(col, row), g.X-float64(col), g.Y-float64(row)
-			height := c.at(u, v)
-			if l.straddle > 0 {
-				c = l.averaged(col, row)
-			}
-			slope := patch.gradient(x, y, r2.Vec{X: c.x + c.xy*v, Y: c.y + c.xy*u})
-			return Ground{Height: height, Slope: r2.Scale(l.warp.perMetre, slope)}
-		}
-	}
-	return Ground{}
 }

@@ -82,7 +82,7 @@ func describeRoute(t *terrain.Terrain, r route.Route) routeInfo {
 			onRoad += leg.Length()
 		}
 		for step, steps := 1, int(leg.Length()/stride)+1; step <= steps; step++ {
-			next := t.Footing(geo.Raised(geo.Lerp(leg[0], leg[1], float64(step)/float64(steps)), height)).Height
+			next := t.Footing(geo.Raised(geo.Lerp(leg[0], leg[1], float64(step)/float64(steps)), height), new(terrain.Foothold)).Height
 			climb, height = climb+max(next-height, 0), next
 		}
 	}
