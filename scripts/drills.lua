@@ -173,20 +173,24 @@ function drills.abreast(unit, units, center, threat, width)
   return places
 end
 
---- Returns a place that the unit can reach and from which it sees a target, near a bearing from that and within a range; or nil.
+--- Returns a place that the unit can reach and that has a good view of a target, near a bearing from that and within a range; or nil.
 ---@param unit OwnUnit
 ---@param target Place
 ---@param bearing number
 ---@param range number
 ---@return Place?
 function drills.vantage(unit, target, bearing, range)
+  local around, best, most = target:circle(0.08 * range + 10), nil, -1
   for _, share in ipairs { 1, 0.7, 0.45 } do
-    for _, turn in ipairs { 0, -20, 20 } do
+    for _, turn in ipairs { 0, -25, 25 } do
       local near = target:offset(bearing + turn, share * range)
       local found = unit:find_position { threat = target, near = near, radius = 0.17 * range, stance = "overwatch" }
-      if found and unit:can_reach(found) then return found end
+      local seen = found and unit:can_reach(found) and terrain.coverage(found, around) or -1
+      if seen >= 0.7 then return found end
+      if seen > most + 0.15 then best, most = found, seen end
     end
   end
+  return best
 end
 
 --- Returns the place from which some units should fire on an objective: near enough to pick out what is dug in there.

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 )
 
-//go:embed doctrine examples tests
+//go:embed doctrine examples starter tests
 var files embed.FS
 
 var (
@@ -14,6 +14,8 @@ var (
 	Doctrines = folder("doctrine")
 	// Tests holds the library's tests, as NAME_test.lua.
 	Tests = folder("tests")
+	// Starter holds a scenario, a doctrine and its test, for a user to begin with.
+	Starter = folder("starter")
 	// Examples holds the example scenarios, as NAME.yaml.
 	Examples = folder("examples")
 )
@@ -22,6 +24,11 @@ var (
 //
 //go:embed drills.lua
 var Drills string
+
+// EditorSettings is a .luarc.json that points the Lua language server at a folder named annotations.
+//
+//go:embed .luarc.json
+var EditorSettings string
 
 func folder(name string) fs.FS {
 	sub, _ := fs.Sub(files, name) // fails only for a malformed name

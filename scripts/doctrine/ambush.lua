@@ -49,7 +49,10 @@ return doctrine {
         unit:smoke()
         unit:move_to(unit.params.fallback, { by = "concealed", facing = unit.params.zone, speed = drills.FLAT_OUT })
       end,
-      on = { done = "hide", failed = { to = "strike", why = "it cannot get away" } },
+      on = { done = "hide", failed = { to = "stand", why = "it cannot get away" } },
+    },
+    stand = {
+      when = { { to = "hide", why = "the enemy is gone", test = function(unit) return unit:enemies() == 0 and not unit:under_fire "1m" end } },
     },
   },
   reactions = {

@@ -2,28 +2,30 @@
 --
 -- All first move to covered places, and then go in together. A unit with no subordinates to spare just assaults.
 
-local FLANK = 80    -- degrees round the objective, between the support and the assault
-local NEAREST = 700 -- metres from the objective, of a covered place to form up in
-local FARTHEST = 2400 -- and of one in the open
+local FLANK = 80      -- degrees round the objective, between the support and the assault
+local NEAREST = 700   -- metres from the objective, of a covered place to form up in
+local FARTHEST = 3200 -- and of one in the open, which is out of range of tanks
 local TURNS = { left = 1, right = -1, none = 0 } -- clockwise about the objective is to the attacker's left
 
 --- The nearest place on a bearing from the objective that it cannot see, or else one that is well off; nil if there is no way there.
 ---@param unit OwnUnit
 ---@param bearing number
 ---@param nearest number # metres
----@return Place?
+---@return Place? place
+---@return boolean hidden
 local function covered_place(unit, bearing, nearest)
   local objective, step, found = unit.params.objective, drills.scaled(unit, 200), nil
   local lookouts = { objective, objective:offset(bearing, step) }
   local farthest = math.min(drills.scaled(unit, FARTHEST), math.max(unit:distance_to(objective), nearest))
   for distance = math.min(nearest, farthest), farthest, step do
     local place = objective:offset(bearing, distance)
-    if unit:can_reach(place) then
+    local easy = not found or drills.afoot(unit) or terrain.surface(place) ~= "wood"
+    if easy and unit:can_reach(place) then
       found = place
-      if not terrain.sight(lookouts[1], place, 4, 6) and not terrain.sight(lookouts[2], place, 4, 6) then break end
+      if not terrain.sight(lookouts[1], place, 4, 6) and not terrain.sight(lookouts[2], place, 4, 6) then return place, true end
     end
   end
-  return found
+  return found, false
 end
 
 --- The way round one side to where the assault forms up, or nil.
@@ -32,9 +34,11 @@ end
 ---@return Place[]?
 local function way_round(unit, side)
   local front, turn = unit.params.objective:bearing_to(unit), TURNS[side] * FLANK
-  local start = covered_place(unit, front + turn, drills.scaled(unit, NEAREST))
-  local corner = turn ~= 0 and covered_place(unit, front + turn / 2, drills.scaled(unit, 2 * NEAREST))
-  return start and (corner and { corner, start } or { start })
+  local nearest = math.max(drills.scaled(unit, NEAREST), unit.mem.frontage / 2)
+  local start = covered_place(unit, front + turn, nearest)
+  -- Where there is cover its route will use that. Over open ground it must swing wide.
+  local corner, hidden = covered_place(unit, front + turn / 2, nearest)
+  return start and (turn ~= 0 and corner and not hidden and { corner, start } or { start })
 end
 
 --- Scores the ways that it is allowed by how hidden and how short they are, and returns the best.
@@ -82,7 +86,10 @@ local function deploy(unit)
   end
   local behind = covered_place(unit, objective:bearing_to(mem.position), objective:distance_to(mem.position) + drills.scaled(unit, 200))
   send(mem.support, behind or mem.support:position(), "to wait behind its firing position")
+  -- A way that it was given is kept to. On one of its own choosing, each has a lane.
+  local lanes = not params.via and #way > 1 and drills.abreast(unit, mem.assault, way[1], start) or {}
   for sub, place in pairs(drills.abreast(unit, mem.assault, start, objective)) do
+    way[1] = lanes[sub] or way[1]
     way[#way] = place
     send(sub, way, "to form up for the assault")
   end
@@ -136,6 +143,7 @@ return doctrine {
   initial = "plan",
   states = {
     plan = {
+      enter = function(unit) unit.mem.frontage = drills.frontage(drills.organize(unit).line) end,
       decide = {
         { to = "deploy", why = "it has enough subordinates for fire and manoeuvre",
           score = function(unit) return #drills.organize(unit).line >= 2 and 2 end },

@@ -29,6 +29,27 @@ local PASSING = {
   act = function(unit) unit.mem.next = (unit.mem.next or 1) + 1 end,
 }
 
+--- The metres of road that a unit takes up, with those below it.
+---@param member Unit
+---@param spacing number
+---@return number
+local function length(member, spacing)
+  local metres = member:members() > 0 and (member:members() + 1) * spacing or 0
+  for _, sub in ipairs(drills.elements(member)) do metres = metres + length(sub, spacing) end
+  return metres
+end
+
+---@type Rule
+local CLOSED_UP = {
+  to = "finish", why = "it has closed up on those ahead",
+  test = function(unit)
+    local params = unit.params
+    if params.short == 0 then return false end
+    local rest = line { unit, unpack(params.route:points(), unit.mem.next or 1) }
+    return rest:length() <= params.short + unit:members() * params.spacing / 2
+  end,
+}
+
 --- Sends the elements off in their order of march, each to halt behind the one before.
 ---@param unit OwnUnit
 ---@return Unit[]
@@ -36,20 +57,13 @@ local function lead(unit)
   local params, elements = unit.params, drills.elements(unit)
   local ahead = params.route:along(unit:distance_to(params.route:points()[1]) < 2000 and 3000 or 0)
   table.sort(elements, function(a, b) return a:distance_to(ahead) < b:distance_to(ahead) end)
-  local whole, short = line { unit, params.route }, 0
+  local short = params.short
   for _, sub in ipairs(elements) do
-    local length, route, gone = math.max(whole:length() - short, 0), {}, 0
-    local points = whole:points()
-    for i = 2, #points do
-      gone = gone + points[i - 1]:distance_to(points[i])
-      if gone >= length then break end
-      table.insert(route, points[i])
-    end
-    table.insert(route, drills.reachable(unit, whole:along(length), points[#points]))
     sub:order("convoy", {
-      route = route, speed = params.speed, spacing = params.spacing, fallback = params.fallback, escort = sub:armed() > 0,
+      route = params.route, speed = params.speed, spacing = params.spacing, fallback = params.fallback,
+      escort = sub:armed() > 0, short = short,
     }, "to take its place in the column")
-    short = short + (math.max(sub:members(), 2) + 1) * params.spacing
+    short = short + length(sub, params.spacing)
   end
   return elements
 end
@@ -57,9 +71,10 @@ end
 ---@param unit OwnUnit
 ---@return Contact?
 local function enemy_ahead(unit)
-  local way = line { unit, unit:position():toward(remaining(unit)[1], 1500) }
+  -- The road bends between its points, so the enemy must be both straight ahead and towards the next.
+  local way, road = line { unit, unit:position():toward(remaining(unit)[1], 1500) }, line { unit, drills.ahead(unit) }
   for _, contact in ipairs(unit:contacts { domain = "land", within = 1500 }) do
-    if way:distance_to(contact) < 150 then return contact end
+    if way:distance_to(contact) < 150 and road:distance_to(contact) < 80 then return contact end
   end
 end
 
@@ -70,6 +85,7 @@ return doctrine {
     spacing  = param.distance "between vehicles" :default "50m",
     fallback = param.point "where to turn back to if the way is held; by default, where it starts" :optional() :goal(),
     escort   = param.boolean "whether it halts to fight; a commander sets this for those that are armed" :default(false),
+    short    = param.distance "how far short of the end it halts; a commander sets this to leave room" :default "0m",
   },
   initial = "plan",
   states = {
@@ -86,7 +102,7 @@ return doctrine {
         done = { to = "finish", why = "it has arrived" }, failed = "fail",
         fired_on = "ambushed", shelled = "ambushed",
       },
-      when = { PASSING },
+      when = { PASSING, CLOSED_UP },
     },
     ambushed = {
       enter = function(unit) unit:signal "ambushed" end,
@@ -104,6 +120,7 @@ return doctrine {
       on = { done = { to = "finish", why = "it has arrived" }, failed = "fail" },
       when = {
         PASSING,
+        CLOSED_UP,
         { to = "march", why = "it is clear", test = function(unit) return unit:time_in_state() > 45 and not unit:under_fire(DASH) end },
       },
     },

@@ -1,4 +1,4 @@
--- Breaks contact behind smoke, goes back by a concealed route, and takes up positions there.
+-- Breaks contact behind smoke, gets out of sight, hurries back, and takes up positions there.
 --
 -- A commander in contact leaves a rear guard, which follows once the others are set.
 
@@ -14,6 +14,16 @@ end
 ---@return Place
 local function threat(unit)
   return unit.params.facing or unit:enemy_center { domain = "land" } or unit:position():away_from(unit.params.to, 500)
+end
+
+--- A place on its way that the nearest enemy cannot see, or nil.
+---@param unit OwnUnit
+---@return Place?
+local function dead_ground(unit)
+  local enemy, reach = unit:nearest_enemy { domain = "land" }, drills.scaled(unit, 250)
+  if not enemy or unit:distance_to(unit.params.to) < 3 * reach then return nil end
+  local place = unit:find_position { threat = enemy, near = unit:position():toward(unit.params.to, reach), radius = reach, stance = "hidden" }
+  return place and unit:can_reach(place) and place or nil
 end
 
 ---@param unit OwnUnit
@@ -66,7 +76,9 @@ return doctrine {
     retire = {
       enter = function(unit)
         local speed = unit.mem.hurry and unit:domain() == "land" and drills.FLAT_OUT or nil
-        unit:occupy(unit.params.to, { facing = unit.mem.threat, by = "concealed", speed = speed })
+        local shelter = speed and dead_ground(unit)
+        if shelter then unit:move_to(shelter, { speed = speed }) end
+        unit:occupy(unit.params.to, { facing = unit.mem.threat, speed = speed })
       end,
       on = { done = { to = "finish", why = "it is in its new position" }, failed = "fail" },
     },

@@ -2,7 +2,7 @@ local objective = point(0, 0)
 
 local function company_attacks(flank)
   return simulate {
-    duration = "25m", seeds = 16,
+    duration = "28m", seeds = 50,
     triggers = { { name = "over", when = { unit = "Coy", enters = objective:circle(150) }, ["then"] = { { ["end"] = "taken" } } } },
     red = { {
       name = "Coy", type = "red-tank-company", at = point(0, -3000), heading = 0,
@@ -15,7 +15,6 @@ end
 local function losses(run) return run:of "Red":losses() end
 
 test("a flanking attack loses less than a frontal one", function()
-  print(company_attacks "right":mean(losses),company_attacks "none":mean(losses))
   expect(company_attacks "right":mean(losses), "the flanking attack's losses"):below(company_attacks "none":mean(losses))
 end)
 

@@ -1,0 +1,4 @@
+return doctrine {
+  initial = "missing",
+  states = { go = {} },
+}
