@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"runtime"
 	"strings"
+	"time"
 
 	lua "github.com/yuin/gopher-lua"
 	"golang.org/x/sync/errgroup"
@@ -12,8 +13,11 @@ import (
 	"github.com/opfor/opfor/cgf/problem"
 )
 
-// maxFixes bounds the memory that one situation's histories take, to some 600 MB.
-const maxFixes = 50_000_000
+// These keep the memory that one situation's histories take to some hundreds of megabytes.
+const (
+	maxDuration = 24 * time.Hour
+	maxFixes    = 20_000_000
+)
 
 func (s *session) simulate(c *behavior.Call) lua.LValue {
 	s.blamed = nil
@@ -25,8 +29,8 @@ func (s *session) simulate(c *behavior.Call) lua.LValue {
 	if s.options.Seed != nil {
 		first, count = *s.options.Seed, 1
 	}
-	if float64(count*len(situation.scenario.Units))*situation.duration.Seconds() > maxFixes {
-		c.Failf("seeds × units × seconds may be at most %d in a test; make it smaller, or use opfor batch", maxFixes)
+	if situation.duration > maxDuration || float64(count*len(situation.scenario.Units))*situation.duration.Seconds() > maxFixes {
+		c.Failf("a situation may last 24 hours, and seeds × units × seconds may be %d; make it smaller, or use opfor batch", maxFixes)
 	}
 	if s.options.Record != "" {
 		c.Check(s.record(situation, first))
