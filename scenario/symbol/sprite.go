@@ -79,9 +79,12 @@ func (s Symbol) Sprite(size float64) *image.RGBA {
 	}
 
 	c.SetRGBA(1, 1, 1, 0.85)
-	for _, m := range marks {
+	for i, m := range marks {
 		m.trace(c)
 		c.SetLineWidth(width(m) + min(size/11, 2.4))
+		if i >= len(marks)-len(s.echelon()) {
+			c.SetLineWidth(width(m) + size/6) // the echelon has no fill behind it
+		}
 		c.Stroke()
 	}
 	for i, m := range marks {
@@ -116,13 +119,17 @@ func (s Symbol) Sprite(size float64) *image.RGBA {
 func (s Symbol) marks() (marks []*mark) {
 	a, known := art(), s.code().symbol
 	indexes := a.Symbols[known.kind()+" "+known.Role.String()][s.Force%4]
-	if above := a.Echelons[s.Force%4]; s.Unit && int(s.Echelon) < len(above) {
-		indexes = slices.Concat(indexes, above[s.Echelon])
-	}
-	for _, i := range indexes {
+	for _, i := range slices.Concat(indexes, s.echelon()) {
 		marks = append(marks, &a.Marks[i])
 	}
 	return marks
+}
+
+func (s Symbol) echelon() []int {
+	if above := art().Echelons[s.Force%4]; s.Unit && int(s.Echelon) < len(above) {
+		return above[s.Echelon]
+	}
+	return nil
 }
 
 // strike adds the standard's slash for damage, or its cross for destruction.

@@ -178,3 +178,15 @@ func BenchmarkMap(b *testing.B) {
 		})
 	}
 }
+
+func TestStyleHidesLayersAndDarkensTheGround(t *testing.T) {
+	g := ground(t, plain, terrain.Feature{Kind: terrain.KindLake, Geometry: orb.Polygon{ring(-300, -300, 300, 300)}})
+	v := render.Fit(r2.NewBox(-1000, -1000, 1000, 1000), 100)
+	if dry := (render.Style{Hidden: render.Water}).Map(g, v); colourAt(dry, v, 0, 0) != colourAt(dry, v, 700, 0) {
+		t.Error("the hidden lake shows")
+	}
+	dark := render.Style{Dark: true}.Map(g, v)
+	if land, lake := colourAt(dark, v, 700, 0), colourAt(dark, v, 0, 0); land.G > 80 || lake.B < lake.R+40 {
+		t.Errorf("land is %v and water %v", land, lake)
+	}
+}

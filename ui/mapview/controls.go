@@ -16,6 +16,7 @@ import (
 
 	"github.com/opfor/opfor/cgf"
 	"github.com/opfor/opfor/terrain/geo"
+	"github.com/opfor/opfor/ui/mapview/internal/paint"
 	"github.com/opfor/opfor/ui/text"
 )
 
@@ -87,7 +88,8 @@ func newControls(m *Map) *controls {
 	measure(Distance, outlineIcon("distance", "M1 7H5V12H7V7H9V10H11V7H13V12H15V7H17V10H19V7H23V17H1Z"), func() string { return text.T("Distance") })
 	measure(SightLine, outlineIcon("sight", "M1 21L8 12L12 16L16 11L23 21Z M1 7L22 3L22.4 5L1.4 9Z"), func() string { return text.T("Sight line") })
 	measure(Viewshed, theme.VisibilityIcon(), func() string { return text.T("Viewshed") })
-	measure(WeaponRange, theme.RadioButtonCheckedIcon(), func() string { return text.T("Weapon range") })
+	measure(WeaponRange, outlineIcon("range", "M11 1H13V8H11Z M11 16H13V23H11Z M1 11H8V13H1Z M16 11H23V13H16Z M10.5 10.5H13.5V13.5H10.5Z "+
+		"M12 3C17 3 21 7 21 12C21 17 17 21 12 21C7 21 3 17 3 12C3 7 7 3 12 3Z M12 5C8.1 5 5 8.1 5 12C5 15.9 8.1 19 12 19C15.9 19 19 15.9 19 12C19 8.1 15.9 5 12 5Z"), func() string { return text.T("Weapon range") })
 	return c
 }
 
@@ -146,6 +148,15 @@ func (c *controls) Refresh() {
 	for _, object := range c.Objects() {
 		object.Refresh()
 	}
+}
+
+// reserve keeps labels out from under the buttons, the readout and the scale bar.
+func (c *controls) reserve(p *painter) {
+	for _, plate := range c.plates {
+		at, size := plate.Position(), plate.Size()
+		p.reserve(image.Rect(0, 0, p.px(float64(size.Width)), p.px(float64(size.Height))).Add(paint.Whole(r2.Scale(p.ratio, vec(at)))))
+	}
+	p.reserve(image.Rect(0, p.Rect.Max.Y-p.px(margin+25), p.px(200), p.Rect.Max.Y))
 }
 
 func (c *controls) press(t Tool) {

@@ -61,10 +61,28 @@ func (m *Map) editable() *Graphic {
 // pivot returns the middle of the selection and the heading of its first unit, if there is anything to turn.
 func (m *Map) pivot() (at r2.Vec, heading geo.Angle, turns bool) {
 	var places geo.Area
-	for _, item := range slices.Backward(m.selection) {
-		if p := m.forces.find(item); p != nil {
-			places, heading, turns = append(places, p.at), p.heading, true
-		} else if g := m.graphic(item); g != nil {
+	if len(m.selection) == 0 {
+		return at, 0, false
+	}
+	take := func(p *piece) {
+		if m.selected[p.item] {
+			if places = append(places, p.at); !turns {
+				heading, turns = p.heading, true
+			}
+		}
+	}
+	for i := range m.forces.groups {
+		if g := &m.forces.groups[i]; g.count > 0 {
+			take(&g.piece)
+		}
+	}
+	for i := range m.forces.pieces {
+		if p := &m.forces.pieces[i]; p.item.Kind == EntityItem {
+			take(p)
+		}
+	}
+	for i := range m.graphics {
+		if g := &m.graphics[i]; m.selected[g.item()] && len(g.Points) > 0 {
 			places, turns = append(places, geo.Area(g.Points).Center()), turns || len(g.Points) > 1
 		}
 	}

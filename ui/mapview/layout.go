@@ -55,7 +55,7 @@ type layout struct {
 // crowded reports whether a unit's parts would overlap at a scale. A unit keeps its state near the limit, or it would flicker
 // as its formation breathes.
 func (g *group) crowded(scale float64) bool {
-	parts, least, apart := float64(g.standing+g.subordinate), 90.0, 15.0 // metres across; Fyne's units between parts
+	parts, least, apart := float64(g.standing+g.subordinate), 90.0, 13.0 // metres across; Fyne's units between parts
 	if g.standing == 0 {
 		least, apart = 400, 28
 	} else if g.subordinate > 0 {

@@ -92,6 +92,7 @@ func (m *Map) SetTerrain(t *terrain.Terrain) {
 		m.tiles.forget()
 	}
 	if t != nil {
+		m.survey()
 		m.places = render.Places(func(yield func(*terrain.Shape) bool) {
 			for i, shapes := 0, t.Shapes(); i < len(shapes) && yield(&shapes[i]); i++ {
 			}
@@ -125,6 +126,9 @@ func (m *Map) SetUnits(units []Unit) {
 
 // SetKnowledge shows a side's own force and its contacts, in place of the truth. Nil shows the truth again.
 func (m *Map) SetKnowledge(k *Knowledge) {
+	if k != nil && (!m.forces.believing || k.Side != m.forces.side) {
+		m.flashes = nil // they would give the enemy away
+	}
 	m.forces.believe(k)
 	m.changed()
 }

@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/spatial/r2"
@@ -91,7 +92,11 @@ func (m *Map) draw(width, height int) image.Image {
 	}
 	l, p := m.arrange(), &m.painter
 	p.begin(width, height, l.view, m.camera.ratio)
+	if m.mouse.inside && m.mouse.gesture.kind == idle {
+		m.mouse.over = m.hit(m.mouse.screen) // things move under a still pointer
+	}
 	l.tags = l.tags[:0]
+	m.controls.reserve(p)
 
 	m.drawGround(p)
 	m.drawGraphics(p)
@@ -222,7 +227,8 @@ func (s side) of(box image.Rectangle, size image.Point) image.Rectangle {
 // label writes on the first side of a box that has room, and returns where; or nothing. Lettering is slow, so a screenful of
 // new labels is spread over several frames.
 func (p *painter) label(t paint.Text, box image.Rectangle, sides ...side) image.Rectangle {
-	if t.Words == "" {
+	roomy := func(s side) bool { return p.free(s.of(box, image.Pt(t.Size, t.Size)).Inset(square)) }
+	if t.Words == "" || !slices.ContainsFunc(sides, roomy) {
 		return image.Rectangle{}
 	}
 	if p.letters.Ready(t) == nil {

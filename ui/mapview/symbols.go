@@ -51,7 +51,7 @@ func (m *Map) drawSymbols(p *painter, l *layout) {
 		if i == 0 || k.symbol != l.markers[i-1].symbol || (k.unit == nil) != (l.markers[i-1].unit == nil) {
 			sprite = m.spriteOf(p, k)
 		}
-		if m.drawMarker(p, k, sprite); d.labels {
+		if m.drawMarker(p, k, sprite); d.icons {
 			p.reserve(sprite.Rect.Add(k.pixel))
 		}
 	}
@@ -68,9 +68,10 @@ func (m *Map) drawBeneath(p *painter, k *marker) {
 		p.Line(p.pen(faded(ink, 0.6), 1, 7), paint.Circle(at, radius)...)
 	}
 	if k.pointed {
-		tip := p.ahead(at, k.heading, 1.3*size)
-		p.Line(p.pen(ink, size/15, 0), p.ahead(at, k.heading, 0.45*size), p.ahead(at, k.heading, 1.1*size))
-		p.arrowhead(at, tip, size/4, ink)
+		tip := p.ahead(at, k.heading, 1.45*size)
+		p.Line(p.pen(ink, size/15, 0), p.ahead(at, k.heading, 0.45*size), p.ahead(at, k.heading, 1.25*size))
+		p.arrowhead(at, tip, size/3.6, ink)
+		p.reserve(p.around(p.ahead(at, k.heading, 1.3*size), 3))
 	}
 }
 

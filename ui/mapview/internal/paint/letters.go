@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"io"
 	"log"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -44,7 +45,7 @@ func (l *Letters) Ready(t Text) *Sprite {
 
 // Sprite returns a text's sprite, whose point (0, 0) is its top left corner.
 func (l *Letters) Sprite(t Text) *Sprite {
-	const generation = 2000
+	const generation = 4000
 	sprite := l.Ready(t)
 	if sprite == nil {
 		if l.recent == nil || len(l.recent) == generation {
@@ -115,6 +116,9 @@ func (l *Letters) write(t Text) *image.RGBA {
 	writer, x := render.Renderer{FontSize: float32(t.Size), Color: color.White}, rim
 	for _, run := range runs {
 		writer.DrawShapedRunAt(run, picture, x, rim+t.Size)
+		if !slices.Contains(l.faces[:], run.Face) {
+			writer.DrawShapedRunAt(run, picture, x, rim+t.Size) // once leaves the thin strokes of Chinese too pale
+		}
 		x += run.Advance.Ceil()
 	}
 	return picture
