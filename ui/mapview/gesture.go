@@ -211,7 +211,7 @@ func (m *Map) drawGesture(p *painter, l *layout) {
 	case shifting:
 		p.cased(p.accent, 1.5, 8, p.pixel(g.from), p.pixel(at))
 		m.drawGhosts(p, l, g.move)
-		p.note(course(g.from, at), m.cursor(p).Inset(-p.px(12)), right, p.ink)
+		p.note(course(g.from, at), p.around(p.pixel(g.from), 26), side{0, int(math.Copysign(1, at.Y-g.from.Y))}, p.ink)
 	case turning:
 		p.cased(p.accent, 1.5, 0, p.pixel(g.move.Pivot), p.pixel(at))
 		m.drawGhosts(p, l, g.move)

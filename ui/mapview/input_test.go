@@ -147,11 +147,12 @@ func TestPickReportsOneClickUnlessCancelled(t *testing.T) {
 
 func TestDropLandsOnlyOnTheMap(t *testing.T) {
 	s := desk(t)
-	s.DragOver(fyne.NewPos(500, 200), symbol.Symbol{})
-	if at, ok := s.Drop(fyne.NewPos(500, 200)); !ok || at != xy(400, 400) {
+	corner := application().Driver().AbsolutePositionForObject(s.Map)
+	s.DragOver(corner.AddXY(500, 200), symbol.Symbol{})
+	if at, ok := s.Drop(corner.AddXY(500, 200)); !ok || at != xy(400, 400) {
 		t.Errorf("got %v, %v", at, ok)
 	}
-	if _, ok := s.Drop(fyne.NewPos(-5, 200)); ok {
+	if _, ok := s.Drop(corner.AddXY(-5, 200)); ok {
 		t.Error("it landed beside the map")
 	}
 }

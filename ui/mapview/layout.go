@@ -55,11 +55,13 @@ type layout struct {
 // crowded reports whether a unit's parts would overlap at a scale. A unit keeps its state near the limit, or it would flicker
 // as its formation breathes.
 func (g *group) crowded(scale float64) bool {
-	parts, least, apart := float64(g.standing+g.subordinate), 90.0, 13.0 // metres across; Fyne's units between parts
+	parts, least, apart := float64(g.standing+g.subordinate), 25.0, 13.0 // metres across; Fyne's units between parts
 	if g.standing == 0 {
 		least, apart = 400, 28
 	} else if g.subordinate > 0 {
 		parts = float64(g.standing) // dismounts keep close to their carriers
+	} else if g.standing == 1 {
+		least = 70
 	}
 	needed := apart * scale * max(min(parts-1, 2*math.Sqrt(parts)), 1)
 	if g.collapsed {

@@ -125,7 +125,7 @@ func TestTilesJoinIntoThePictureOfTheWhole(t *testing.T) {
 func TestGridLinesAreWholeKilometresOfUTM(t *testing.T) {
 	s, ground := newStage(t, 400, 400), country(t, generate.Options{Center: geo.LatLon{Lat: 50, Lon: 11.99}, Size: 6000, Flat: true})
 	s.SetTerrain(ground)
-	s.look(r2.Vec{}, 8)
+	s.look(r2.Vec{}, 10)
 	picture := s.picture()
 	inked := func(at geo.LatLon) bool {
 		p := s.ToScreen(ground.Map().Project(at))
