@@ -114,12 +114,7 @@ func (e *Exercise) connect(s settings, from *fork) (err error) {
 		}
 	}
 	if o.DIS != nil {
-		network := *o.DIS
-		network.Speed, network.KeepTraffic = float64(e.pace.speed), e.log != nil
-		if o.Paused {
-			network.Speed = 0
-		}
-		if e.link, err = dis.Open(network, e.sim.scene(), frame); err != nil {
+		if err := e.join(*o.DIS, o.Paused); err != nil {
 			return errors.Join(err, e.log.discard())
 		}
 	}

@@ -18,6 +18,21 @@ type triggerState struct {
 	Fired  bool
 }
 
+// TriggerStatus is how a trigger stands.
+type TriggerStatus struct {
+	Met         bool // its condition has held
+	Held, Fired bool
+}
+
+// Triggers returns how the triggers stand, in the scenario's order.
+func (u *Umpire) Triggers() []TriggerStatus {
+	list := make([]TriggerStatus, len(u.state.Triggers))
+	for i, t := range u.state.Triggers {
+		list[i] = TriggerStatus{Met: t.Reason != "", Held: t.Held, Fired: t.Fired}
+	}
+	return list
+}
+
 // pending returns a trigger that has yet to fire.
 func (u *Umpire) pending(name string) (*triggerState, error) {
 	i, err := u.scenario.FindTrigger(name)

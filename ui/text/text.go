@@ -59,3 +59,6 @@ func T(english string) string {
 
 // F translates a format and fills it in.
 func F(format string, args ...any) string { return fmt.Sprintf(T(format), args...) }
+
+// Key marks English that a table holds, to be given to T later, so that the test of the translations finds it.
+func Key(english string) string { return english }

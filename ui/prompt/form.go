@@ -1,0 +1,115 @@
+package prompt
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/opfor/opfor/ui/text"
+)
+
+// Form is a dialog of labelled fields. It stays open, and says why, until what was typed is accepted.
+type Form struct {
+	window  fyne.Window
+	rows    *fyne.Container
+	intro   *widget.Label
+	refusal *widget.Label
+	body    *container.Scroll
+	dialog  *dialog.CustomDialog
+	confirm *widget.Button
+	first   *widget.Entry
+}
+
+// NewForm returns a form with no fields. The introduction may be empty.
+func NewForm(w fyne.Window, title, intro string) *Form {
+	f := &Form{window: w, rows: container.New(layout.NewFormLayout()), intro: Paragraph(intro), refusal: Paragraph("")}
+	f.intro.Hidden, f.refusal.Hidden, f.refusal.Importance = intro == "", true, widget.DangerImportance
+	f.body = container.NewVScroll(container.NewVBox(f.intro, f.refusal, f.rows))
+	f.dialog = dialog.NewCustomWithoutButtons(title, f.body, w)
+	return f
+}
+
+// Add adds a field.
+func (f *Form) Add(label string, field fyne.CanvasObject) {
+	f.rows.Add(widget.NewLabelWithStyle(label, fyne.TextAlignTrailing, fyne.TextStyle{Bold: true}))
+	f.rows.Add(field)
+}
+
+// AddEntry adds a line of text, with any buttons to its right. Enter in it confirms the form.
+func (f *Form) AddEntry(label, value, placeholder string, buttons ...fyne.CanvasObject) *widget.Entry {
+	entry := widget.NewEntry()
+	entry.Text, entry.PlaceHolder = value, placeholder
+	entry.OnSubmitted = func(string) {
+		if !f.confirm.Disabled() {
+			f.confirm.OnTapped()
+		}
+	}
+	if f.Add(label, container.NewBorder(nil, nil, nil, container.NewHBox(buttons...), entry)); f.first == nil {
+		f.first = entry
+	}
+	return entry
+}
+
+// AddFolder adds the name of a folder, which can be typed or browsed to.
+func (f *Form) AddFolder(label, value, placeholder string) (entry *widget.Entry) {
+	browse := widget.NewButtonWithIcon(text.T("Browse…"), theme.FolderOpenIcon(), func() { Folder(f.window, entry.Text, entry.SetText) })
+	entry = f.AddEntry(label, value, placeholder, browse)
+	return entry
+}
+
+// Show opens the form. Confirming it calls submit, which must see that Settle is called, at once or later.
+func (f *Form) Show(confirm string, submit func()) {
+	f.confirm = widget.NewButton(confirm, func() {
+		f.confirm.Disable()
+		submit()
+	})
+	f.confirm.Importance = widget.HighImportance
+	f.dialog.SetButtons([]fyne.CanvasObject{widget.NewButton(text.T("Cancel"), f.dialog.Hide), f.confirm})
+	if f.Resume(); f.first != nil {
+		f.window.Canvas().Focus(f.first)
+		f.first.TypedShortcut(&fyne.ShortcutSelectAll{})
+	}
+}
+
+// Settle closes the form, or shows why what was typed is refused. It reports whether it closed.
+func (f *Form) Settle(err error) bool {
+	if err == nil {
+		f.dialog.Hide()
+		return true
+	}
+	f.confirm.Enable()
+	f.refusal.SetText(err.Error())
+	f.refusal.Show()
+	fit(f.window, f.body)
+	f.body.ScrollToTop()
+	f.dialog.Resize(f.dialog.MinSize())
+	return false
+}
+
+// Suspend takes the form out of the way, such as for a click on the map.
+func (f *Form) Suspend() { f.dialog.Hide() }
+
+// Resume brings the form back.
+func (f *Form) Resume() {
+	fit(f.window, f.body)
+	f.dialog.Show()
+}
+
+// Seed reads a seed as typed. It is nil for a blank.
+func Seed(typed string) (*uint64, error) {
+	if typed = strings.TrimSpace(typed); typed == "" {
+		return nil, nil
+	}
+	seed, err := strconv.ParseUint(typed, 10, 64)
+	if err != nil {
+		return nil, errors.New(text.T("A seed is a whole number, 0 or more."))
+	}
+	return &seed, nil
+}
