@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/opfor/opfor/behavior"
 	"github.com/opfor/opfor/cgf"
@@ -16,6 +17,16 @@ type Options struct {
 	Sides    []string // simulate these,
 	Units    []string // and these with their subordinates; the rest come from the network, known by their markings
 	StandIns bool     // of those, simulate the external units too
+
+	Duration time.Duration // the run lasts at least so long, unless it is decided sooner
+}
+
+// Limit returns the time at which a run is up; 0 for never.
+func (s *Scenario) Limit(o Options) time.Duration {
+	if s.Duration == 0 {
+		return 0
+	}
+	return max(s.Duration, o.Duration)
 }
 
 // Setup is how one run starts. IDs, names and markings are the same whatever the options, and so on every engine.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -37,7 +38,7 @@ func newRunCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			start := scenario.Options{Sides: flags.sides, Units: flags.units, StandIns: flags.standIns}
+			start := scenario.Options{Sides: flags.sides, Units: flags.units, StandIns: flags.standIns, Duration: time.Duration(flags.until)}
 			if cmd.Flags().Changed("seed") {
 				start.Seed = &flags.seed
 			}

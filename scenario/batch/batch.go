@@ -41,7 +41,7 @@ type Variant struct {
 	scenario *scenario.Scenario
 }
 
-// New checks every variant. The runs stop at until, or at the scenario's own end if that comes first or until is 0.
+// New checks every variant. The runs that are not decided sooner stop at until or, if that is 0, at the scenario's duration.
 func New(s *scenario.Scenario, seeds []uint64, sweeps []Sweep, until time.Duration) (*Batch, error) {
 	if until == 0 && s.Duration == 0 {
 		return nil, fmt.Errorf("%s has no duration, so a run might never end; give it one, or a time to run until", s.Name)
@@ -135,7 +135,7 @@ func (b *Batch) one(ctx context.Context, variant int, seed uint64, workers int) 
 	for i, value := range b.Variants[variant].Values {
 		run.Params[b.Sweeps[i].Name()] = value
 	}
-	sim, err := exercise.NewSimulation(b.Variants[variant].scenario, scenario.Options{Seed: &seed, StandIns: true}, workers)
+	sim, err := exercise.NewSimulation(b.Variants[variant].scenario, scenario.Options{Seed: &seed, StandIns: true, Duration: b.until}, workers)
 	if err != nil {
 		return run, err
 	}

@@ -45,7 +45,7 @@ func (r recipe) start() (*Simulation, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Simulation{recipe: r, world: world, behavior: behavior.New(world, r.behaviorConfig()), umpire: umpire.New(r.scenario, world), bindings: setup.Bindings}
+	s := &Simulation{recipe: r, world: world, behavior: behavior.New(world, r.behaviorConfig()), umpire: umpire.New(r.scenario, r.options, world), bindings: setup.Bindings}
 	s.instruct(setup.Assignments)
 	s.think(nil)
 	return s, nil
@@ -67,6 +67,11 @@ func (s *Simulation) Step(inputs ...Input) []cgf.Event {
 	}
 	happened := s.world.Step(s.commands)
 	s.events = append(s.events, happened...)
+	for i := range s.events {
+		if e := &s.events[i]; e.Kind == cgf.Received {
+			e.Reason = "" // the body is for the doctrine, and means nothing to a reader
+		}
+	}
 	clear(s.commands)
 	s.commands = s.commands[:0]
 

@@ -72,7 +72,7 @@ func (r recipe) restore(state []byte) (*Simulation, error) {
 	if s.behavior, err = behavior.Restore(s.world, r.behaviorConfig(), parts.Behavior); err != nil {
 		return nil, err
 	}
-	if s.umpire, err = umpire.Restore(r.scenario, s.world, parts.Umpire); err != nil {
+	if s.umpire, err = umpire.Restore(r.scenario, r.options, s.world, parts.Umpire); err != nil {
 		return nil, err
 	}
 	if s.commands, err = cgf.DecodeCommands(parts.Commands); err != nil {

@@ -20,6 +20,7 @@ import (
 type Umpire struct {
 	scenario *scenario.Scenario
 	world    *cgf.World
+	limit    time.Duration // when the time is up; 0 for never
 	state    state
 
 	tests      []test // every condition and part of one, numbered as in state.Tests
@@ -50,8 +51,8 @@ type Ruling struct {
 }
 
 // New returns the umpire of a world that has not yet stepped.
-func New(s *scenario.Scenario, world *cgf.World) *Umpire {
-	u := &Umpire{scenario: s, world: world, awaited: map[string]bool{}}
+func New(s *scenario.Scenario, o scenario.Options, world *cgf.World) *Umpire {
+	u := &Umpire{limit: s.Limit(o), scenario: s, world: world, awaited: map[string]bool{}}
 	for _, trigger := range s.Triggers {
 		root := -1
 		if trigger.When != nil {
@@ -81,8 +82,8 @@ var (
 func (u *Umpire) MarshalBinary() ([]byte, error) { return encoder.Marshal(&u.state) }
 
 // Restore returns the umpire whose state MarshalBinary gave, over the world as it was then.
-func Restore(s *scenario.Scenario, world *cgf.World, data []byte) (*Umpire, error) {
-	u := New(s, world)
+func Restore(s *scenario.Scenario, o scenario.Options, world *cgf.World, data []byte) (*Umpire, error) {
+	u := New(s, o, world)
 	if err := decoder.Unmarshal(data, &u.state); err != nil {
 		return nil, fmt.Errorf("the umpire's state is damaged: %w", err)
 	}
@@ -98,7 +99,7 @@ func (u *Umpire) Judge(events []cgf.Event) Ruling {
 	u.observe(events)
 	u.runTriggers()
 	u.settleObjectives()
-	if limit := u.scenario.Duration; limit > 0 && u.world.Now() >= limit {
+	if u.limit > 0 && u.world.Now() >= u.limit {
 		u.end(nil, "time is up")
 	}
 	return u.ruling

@@ -62,7 +62,7 @@ func play(t testing.TB, text string, options scenario.Options) *game {
 	must(t, err)
 	world, err := cgf.New(s.WorldConfig(1), setup.World)
 	must(t, err)
-	g := &game{TB: t, Umpire: umpire.New(s, world), scenario: s, world: world, minds: behavior.New(world, behavior.Config{})}
+	g := &game{TB: t, Umpire: umpire.New(s, scenario.Options{}, world), scenario: s, world: world, minds: behavior.New(world, behavior.Config{})}
 	for _, input := range setup.Assignments {
 		must(t, g.minds.Apply(input))
 	}
@@ -297,7 +297,7 @@ func TestARestoredUmpireCarriesOnTheSame(t *testing.T) {
 		if !bytes.Equal(state, want) {
 			t.Fatalf("the states differ at %d s", second)
 		}
-		broken.Umpire, err = umpire.Restore(broken.scenario, broken.world, state)
+		broken.Umpire, err = umpire.Restore(broken.scenario, scenario.Options{}, broken.world, state)
 		must(t, err)
 	}
 	if broken.expect(unbroken.log...); broken.firedAt("All") < 0 {
