@@ -11,7 +11,7 @@ import (
 func TestThousandKilometresKeepFineDetail(t *testing.T) {
 	slow(t)
 	ground := square(t, 500e3, flat,
-		river(10, at(-600e3, 0), at(0, 0), at(600e3, 0)), road(terrain.Main, at(70e3, -200), at(70e3, 200)),
+		river(10, at(-600e3, 0), at(0, 0), at(70e3, 0), at(600e3, 0)), road(terrain.Main, at(70e3, -200), at(70e3, 200)),
 		area(terrain.KindLake, rectangle(0, 5000, 900, 5300), rectangle(400, 5100, 500, 5200)))
 	p := route.NewPlanner(ground)
 	p.Prepare(terrain.Tracked, at(0, 0))
