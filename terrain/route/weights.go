@@ -18,7 +18,7 @@ var roadWeights = [...]float32{terrain.Highway: 1, terrain.Main: 1, terrain.Mino
 
 const (
 	verge         = 8 // ByRoad's weight off the road
-	exposedWeight = 8 // Concealed's weight in sight of a threat
+	exposedWeight = 4 // Concealed's weight in sight of a threat
 
 	threatReach   = 6000 // metres
 	threatSpacing = 100  // metres; threats that are closer together count as one
