@@ -21,7 +21,9 @@ var swerves = courses(15, -15, 30, -30, 50, -50, 75, -75, 100, -100, 135, -135)
 // goes round the rest, and makes way for one that has the better right.
 func (t *turn) avoid(a actor, toward r2.Vec, speed, left float64) (r2.Vec, float64) {
 	d := a.drive
-	speed = min(speed, max(d.Limit, 1))
+	if speed = min(speed, max(d.Limit, 1)); d.Shoving > 0 {
+		d.Shoving, speed = d.Shoving-1, min(speed, yieldSpeed)
+	}
 	t.gatherNear(a, a.kind.Length+t.widest[a.kind.domain]+8+(horizon+1)*max(math.Abs(d.Speed), speed))
 	bumped := d.Bumped
 	d.Crowded, d.Bumped, d.Toward = false, 0, toward
@@ -55,7 +57,8 @@ func (t *turn) queue(a actor, toward r2.Vec, speed float64) float64 {
 	d, others := a.drive, t.near[:0]
 	for _, b := range t.near {
 		theirs, other := t.intent(b), &t.kinds[b.kind]
-		if b.flags&underWay == 0 || r2.Dot(theirs.toward(), toward) < 0.5 || theirs.blocker == a.ID && a.ID < b.id {
+		overtakes := other.soldier && !a.kind.soldier
+		if b.flags&underWay == 0 || overtakes || r2.Dot(theirs.toward(), toward) < 0.5 || theirs.blocker == a.ID && a.ID < b.id {
 			others = append(others, b)
 			continue
 		}
@@ -99,8 +102,12 @@ func (t *turn) gatherNear(a actor, radius float64) {
 			if r2.Norm2(r2.Sub(b.flat(), here)) > radius*radius || b.id == a.ID {
 				continue
 			}
-			if b.flags&wrecked == 0 || !t.kinds[b.kind].soldier && b.id != a.drive.Shoving {
+			switch {
+			case b.flags&wrecked != 0 && t.kinds[b.kind].soldier:
+			case a.drive.Shoving == 0 || !t.hulk(b):
 				t.near = append(t.near, b)
+			case geo.Distance(b.flat(), here) < a.kind.radius+t.kinds[b.kind].radius:
+				a.drive.Shoving = shoveFor // it is not yet through
 			}
 		}
 	}

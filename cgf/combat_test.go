@@ -336,3 +336,16 @@ func TestEngageClosesInAndEndsWhenTheEnemyIsDead(t *testing.T) {
 	f.order(squad, cgf.Task{Kind: cgf.Engage})
 	f.failure(time.Minute, squad, "no enemy")
 }
+
+func TestPlatoonStopsFiringWhenItsLastVehicleIsLost(t *testing.T) {
+	f := newField(t, plain())
+	platoon := f.add(blue, "M2A3", 1, at(0, 0))
+	f.add(blue, "blue-rifleman", 4, at(0, -100), under(platoon))
+	f.add(red, "BMP-2", 1, at(0, 1200), holdFire, invulnerable)
+	f.await(time.Minute, platoon, cgf.Fired)
+	f.do(cgf.Inflict{Entity: f.members(platoon)[0].ID, Damage: cgf.Destroyed})
+	f.run(5 * time.Second)
+	if f.View(platoon).Firing() {
+		t.Error("it is still firing, with only its riflemen left, far out of range")
+	}
+}

@@ -25,6 +25,7 @@ const (
 	forMine
 	forEscape
 	forMission
+	forStep
 )
 
 func newDice(seed uint64, tick Tick) dice { return dice(mix(mix(seed) + uint64(tick))) }

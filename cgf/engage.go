@@ -20,6 +20,7 @@ type fight struct {
 	ROE      ROE
 	Stance   stance
 	Missions []mission // the first is being fired
+	Missiles []missile // its homing rounds in flight
 
 	// An Engage task lifts the rules of engagement, for its target or area if it has one.
 	Engaging bool
@@ -136,6 +137,9 @@ func (t *turn) assignTargets() {
 	f := &t.u.Fight
 	f.Reassign = false
 	stance := t.listTargets()
+	if f.Missiles = slices.DeleteFunc(f.Missiles, func(m missile) bool { return m.Due < t.now }); len(f.Missiles) > 0 {
+		stance = firing
+	}
 	for _, a := range t.members {
 		g := a.gunner
 		if g.Target == 0 {
@@ -163,7 +167,9 @@ func (t *turn) assignTargets() {
 			stance = holding
 		}
 	}
-	if stance != f.Stance && len(t.members) > 0 {
+	if len(t.members) == 0 {
+		f.Stance = noContact // its vehicles are lost or its soldiers aboard, though others below it may fight on
+	} else if stance != f.Stance {
 		f.Stance = stance
 		if stance == firing {
 			t.raise(Event{Kind: Stance, Text: "firing", Reason: t.whyFiring()})
@@ -283,6 +289,7 @@ func (t *turn) bestWeapon(a actor, b *body) (mount uint8, worth float64, lack st
 		weapon := m.Weapon
 		switch opening := t.u.Difficulty.OpeningRange; {
 		case weapon.Kill[armor] == 0 || weapon.Fire == catalog.Indirect:
+		case weapon.Homing && t.doomed(b.id):
 		case a.gunner.Rounds[i] == 0:
 			lack = max(lack, noAmmunition)
 		case distance > weapon.Range || distance < weapon.MinRange:
@@ -345,11 +352,11 @@ func (t *turn) fireAt(a actor, b *body) {
 	if !t.lay(a, b.peak()) || g.Ready > t.now || !t.mayFire() {
 		return
 	}
-	if !t.hasLine(a, b) {
+	weapon, k := a.kind.Weapons[g.Mount].Weapon, &t.kinds[b.kind]
+	if weapon.Homing && t.doomed(b.id) || !t.hasLine(a, b) {
 		g.Target = 0
 		return
 	}
-	weapon, k := a.kind.Weapons[g.Mount].Weapon, &t.kinds[b.kind]
 	r := t.shoot(a, g.Mount, b.peak())
 	r.Target, r.Reason = b.id, t.whyFiring()
 	r.At = r3.Add(r.At, geo.Raised(r2.Scale((r.Due-t.now).Seconds(), b.velocity()), -k.Height/2))
@@ -357,6 +364,10 @@ func (t *turn) fireAt(a actor, b *body) {
 	r.Spread = t.spread(a, weapon, b) * math.Sqrt(r3.Norm2(r3.Sub(b.peak(), r.From)))
 	r.Wide = t.u.Difficulty.AimToMiss
 	t.out.rounds = append(t.out.rounds, r)
+	if f := &t.u.Fight; weapon.Homing {
+		f.Missiles = append(f.Missiles, missile{Target: b.id, Due: r.Due, Kill: weapon.Reliability * weapon.Kill[k.Armor]})
+		f.Reassign = true
+	}
 	if g.Rounds[g.Mount] == 0 {
 		g.Target = 0
 	}

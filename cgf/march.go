@@ -121,13 +121,15 @@ func (w *World) plan(u *unit, avoid []geo.Area) {
 }
 
 // startOfRoute picks the member to plan from. A column's route starts at its tail, so that it picks up the rest on its way;
-// any other starts in the middle.
+// but at its head where there are no roads to keep to, so that the head need not turn aside to join it. Any other starts in the middle.
 func (w *World) startOfRoute(u *unit) (from r2.Vec, ok bool) {
 	center, best := w.position(u), math.Inf(1)
 	for a := range w.living(u) {
 		score := geo.Distance(a.flat(), center)
 		if u.March.Formation == Column {
-			score = -geo.Distance(a.flat(), u.March.Goals[0])
+			if score = geo.Distance(a.flat(), u.March.Goals[0]); u.Domain == catalog.Land {
+				score = -score
+			}
 		}
 		if a.mobile() && score < best {
 			from, best, ok = a.flat(), score, true
@@ -264,11 +266,23 @@ func (w *World) replan(u *unit, avoid []geo.Area) {
 	w.plan(u, avoid)
 }
 
-// blockages returns the ground taken up by the halted strangers that hold up a unit's members.
+// blockages returns the ground taken up by halted strangers near those members that are held up. Going round only the nearest
+// would lead into the next.
 func (w *World) blockages(u *unit) (areas []geo.Area) {
+	const reach, most = 60, 64
+	var taken []EntityID
 	for a := range w.living(u) {
-		if e := w.Entity(a.drive.Blocker); e != nil && e.Unit != u.ID && w.actor(e.ID).drive.Mode == halted {
-			areas = append(areas, square(geo.Flat(e.Position), w.kinds[e.Type].radius+a.kind.radius))
+		if a.drive.Blocker == 0 {
+			continue
+		}
+		for run := range w.surface.around(a.flat(), reach) {
+			for i := range run {
+				b := &run[i]
+				if b.flags&(underWay|wrecked) == 0 && geo.Distance(b.flat(), a.flat()) < reach && len(taken) < most &&
+					!slices.Contains(u.Members, b.id) && !slices.Contains(taken, b.id) {
+					taken, areas = append(taken, b.id), append(areas, square(b.flat(), w.kinds[b.kind].radius+a.kind.radius))
+				}
+			}
 		}
 	}
 	return areas

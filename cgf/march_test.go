@@ -251,3 +251,15 @@ func TestShipsSailRoundAnIsland(t *testing.T) {
 	f.order(ships, moveTo(at(5000, 0)))
 	f.finish(40*time.Minute, ships)
 }
+
+func TestLeadingShipTurnsStraightForItsNextPoint(t *testing.T) {
+	f := newField(t, plainWith(12000, patch(terrain.KindSea, box(-6000, -6000, 6000, 6000))))
+	ships := f.add(blue, "DDG-51", 3, at(0, 0), in(cgf.Column))
+	f.order(ships, moveTo(at(4000, 2000)))
+	f.watch = func() {
+		if p := f.members(ships)[0].Position; p.Y < -1 {
+			t.Fatalf("at %v the leader has doubled back to %.0f", f.Now(), p)
+		}
+	}
+	f.finish(20*time.Minute, ships)
+}

@@ -24,6 +24,7 @@ type outbox struct {
 	jobs     []routeJob
 	messages []message
 	sighted  []sighting
+	shooed   []shooing
 	stats    Stats
 	_        [64]byte // keeps neighbours' counters off one cache line
 }
@@ -112,6 +113,9 @@ func (w *World) empty(out *outbox) {
 	for _, s := range out.sighted {
 		w.discover(s)
 	}
+	for _, s := range out.shooed {
+		w.stepAside(s)
+	}
 	w.Messages = append(w.Messages, out.messages...)
 	total := &w.state.Stats
 	total.EntitySteps += out.stats.EntitySteps
@@ -120,5 +124,6 @@ func (w *World) empty(out *outbox) {
 	clear(out.messages)
 	*out = outbox{
 		events: out.events[:0], rounds: out.rounds[:0], jobs: out.jobs[:0], messages: out.messages[:0], sighted: out.sighted[:0],
+		shooed: out.shooed[:0],
 	}
 }

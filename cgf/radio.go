@@ -101,7 +101,28 @@ func (w *World) inTouch(a, b *unit) bool {
 		return false
 	}
 	to, ok := w.leader(b)
-	return ok && geo.Distance(from.flat(), to.flat()) <= max(min(w.radioRange(from), w.radioRange(to)), earshot)
+	return ok && (w.hears(from, to) || w.hears(w.signaller(a, from, b), w.signaller(b, to, a)))
+}
+
+func (w *World) hears(a, b actor) bool {
+	return geo.Distance(a.flat(), b.flat()) <= max(min(w.radioRange(a), w.radioRange(b)), earshot)
+}
+
+// signaller returns who speaks for a unit to another. One with no members of its own uses the best radio below it, so that a
+// brigade is not cut off when its senior survivor is a rifleman. The other unit cannot speak for both.
+func (w *World) signaller(u *unit, best actor, other *unit) actor {
+	if best.Unit == u.ID {
+		return best
+	}
+	for _, id := range u.Subordinates {
+		sub := w.unit(id)
+		if leader, ok := w.leader(sub); ok && sub != other {
+			if a := w.signaller(sub, leader, other); w.radioRange(a) > w.radioRange(best) {
+				best = a
+			}
+		}
+	}
+	return best
 }
 
 func (w *World) radioRange(a actor) float64 {

@@ -2,6 +2,7 @@ package cgf
 
 import (
 	"math"
+	"time"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
@@ -17,10 +18,15 @@ const (
 	claimAfter = 4  // held up, before an entity claims the right of way
 	claimFor   = 12 // for which a right lasts
 	yieldFor   = 6  // for which an entity goes on making way
-	shoveAfter = 12 // held up by a wreck, before a vehicle shoves past it
+	shoveAfter = 12 // held up by a hulk, before a vehicle shoves past it
+	shoveFor   = 8  // for which it goes on shoving after the last
 )
 
-const yieldSpeed = 2.5 // metres a second
+const (
+	yieldSpeed = 2.5 // metres a second
+	// castAbout is how long a unit may gain no ground before its members shove past hulks.
+	castAbout = 10 * time.Second
+)
 
 // intent is what an entity's driver signals to others, as of the start of the tick.
 type intent struct {
@@ -116,7 +122,39 @@ func (t *turn) countHeld(a actor, left float64) {
 	if d.Held >= claimAfter && ownRight(a) >= d.Right {
 		d.Right, d.RightFor = ownRight(a), claimFor
 	}
-	if b := t.body(d.Blocker); d.Held >= shoveAfter && b != nil && b.flags&wrecked != 0 {
-		d.Shoving = d.Blocker
+	// Casting about for a gap is no better than standing still.
+	thwarted := d.Held >= shoveAfter || t.now-t.u.March.Advanced > castAbout
+	switch b := t.body(d.Blocker); {
+	case b == nil:
+	case thwarted && t.hulk(b):
+		d.Shoving = shoveFor
+	case (thwarted || d.Held >= claimAfter) && t.kinds[b.kind].soldier && !a.kind.soldier:
+		t.out.shooed = append(t.out.shooed, shooing{b.id, a.flat(), d.Toward})
 	}
 }
+
+// shooing is a vehicle's call to a soldier to get out of its way.
+type shooing struct {
+	soldier      EntityID
+	from, toward r2.Vec
+}
+
+// stepAside has a halted soldier take a few paces out of a vehicle's way, and then get down again.
+func (w *World) stepAside(s shooing) {
+	a := w.actor(s.soldier)
+	d := a.drive
+	if a.Remote || !a.mobile() || d.Mode != halted || d.Yielding > 0 {
+		return
+	}
+	aside := rightOf(s.toward)
+	if r2.Dot(r2.Sub(a.flat(), s.from), aside) < 0 {
+		aside = r2.Scale(-1, aside)
+	}
+	// Its course varies, so that if one is barred the next may not be.
+	turn := geo.Angle(w.dice.of(uint32(a.ID), forStep).uniform(0)-0.5) * math.Pi
+	d.Want, d.WantSpeed, d.Yielding, d.Crowded = (geo.Bearing(aside) + turn).Wrap(), yieldSpeed, yieldFor, true
+	d.Settle = min(a.Posture, Prone)
+}
+
+// hulk reports whether something will never get out of the way by itself.
+func (t *turn) hulk(b *body) bool { return !t.Entity(b.id).Damage.Moves() }

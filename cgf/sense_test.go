@@ -172,3 +172,18 @@ func TestLostLeaderIsSucceededAfterASilence(t *testing.T) {
 		t.Errorf("unit %d took over from the headquarters", e.Other)
 	}
 }
+
+func TestCommanderWithNoMembersUsesTheBestRadioBelowIt(t *testing.T) {
+	f := newField(t, plain())
+	battalion := f.add(blue, "", 0, at(0, 0))
+	f.add(blue, "blue-rifleman", 1, at(0, -5000), under(battalion)) // its leader, whose radio carries 5 km
+	far := f.add(blue, "M1A2", 1, at(0, 5000), under(battalion))
+	near := f.add(blue, "M1A2", 1, at(0, -4000), under(battalion))
+	f.do(cgf.Send{From: battalion, To: far})
+	f.await(10*time.Second, far, cgf.Received)
+
+	f.do(cgf.Inflict{Unit: near, Damage: cgf.Destroyed}, cgf.Send{From: battalion, To: far})
+	if f.run(time.Minute); f.count(far, cgf.Received) != 1 {
+		t.Error("a message went 10 km on a 5 km radio")
+	}
+}

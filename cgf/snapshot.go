@@ -23,6 +23,7 @@ func (w *World) Snapshot() *Snapshot {
 	for i := range s.Units {
 		u := &s.Units[i]
 		u.Contacts, u.Fight.Missions = slices.Clone(u.Contacts), slices.Clone(u.Fight.Missions)
+		u.Fight.Missiles = slices.Clone(u.Fight.Missiles)
 	}
 	return &Snapshot{s}
 }

@@ -48,7 +48,7 @@ type drive struct {
 	AwayLeft bool     // to the left of the claimant's course
 	Away     r2.Vec   // that course
 	Bumped   EntityID // whom it has touched since the last steering
-	Shoving  EntityID // the wreck that it is pushing past
+	Shoving  uint8    // steerings for which it will push past hulks
 
 	Altitude float64 // aircraft: metres above the ground to fly at
 }
@@ -104,6 +104,11 @@ func (t *turn) steer() {
 		sum = r2.Add(sum, a.flat())
 		if a.drive.Mode != halted && !a.mobile() {
 			a.halt()
+		}
+		if d := a.drive; d.Mode == halted && d.Yielding > 0 {
+			if d.Yielding--; d.Yielding == 0 {
+				t.stop(a) // it has stepped aside
+			}
 		}
 		if a.drive.Mode == marching && a.drive.Blocker == 0 {
 			if behind := t.station(a).Y; a.drive.Progress+behind < last {

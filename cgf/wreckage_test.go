@@ -1,0 +1,45 @@
+package cgf_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/opfor/opfor/cgf"
+	"github.com/opfor/opfor/terrain"
+)
+
+func TestVehiclesOvertakeSoldiersOnARoad(t *testing.T) {
+	f := newField(t, plainWith(4000, road(at(-1500, 0), at(1500, 0))))
+	squad := f.add(blue, "blue-rifleman", 7, at(0, 0), facing(90), in(cgf.Column))
+	tank := f.add(blue, "M1A2", 1, at(-200, 0), facing(90))
+	f.forbidCollisions()
+	f.order(squad, moveTo(at(1000, 0)))
+	f.order(tank, moveTo(at(1200, 0)))
+	f.finish(4*time.Minute, tank) // the walk takes twelve
+}
+
+// Where a column has been shot up, wrecks, cripples and survivors lie close together on the only good going.
+func TestPlatoonGetsPastAShotUpColumn(t *testing.T) {
+	config := plainWith(2000, patch(terrain.KindWood, box(-300, -300, 300, 300)), road(at(-900, 0), at(900, 0)))
+	for seed := range uint64(40) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			f, dice := newField(t, config), rand.New(rand.NewPCG(seed, 1))
+			for i := range 24 {
+				spot := at(float64(i/3)*6+2*dice.Float64(), float64(i%3-1)*6+2*dice.Float64())
+				switch dice.IntN(5) {
+				case 0:
+					f.add(blue, "blue-rifleman", 1, spot)
+				case 1:
+					f.do(cgf.Inflict{Unit: f.add(blue, "M2A3", 1, spot), Damage: cgf.MobilityKill})
+				case 2, 3:
+					f.do(cgf.Inflict{Unit: f.add(blue, "M1A2", 1, spot), Damage: cgf.Destroyed})
+				}
+			}
+			platoon := f.add(blue, "M1A2", 3, at(-150, 0), facing(90), in(cgf.Column))
+			f.order(platoon, moveTo(at(400, 0)))
+			f.finish(10*time.Minute, platoon)
+		})
+	}
+}
