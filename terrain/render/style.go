@@ -72,7 +72,7 @@ var night = inks{
 	wood: color.NRGBA{36, 62, 50, 255}, marsh: color.NRGBA{38, 60, 66, 255}, reed: color.NRGBA{66, 110, 136, 255},
 	water: color.NRGBA{30, 62, 94, 255}, bank: color.NRGBA{62, 116, 164, 255}, ford: color.NRGBA{120, 150, 170, 255},
 	building: color.NRGBA{132, 134, 142, 235}, bridge: color.NRGBA{190, 192, 196, 255},
-	contour: color.NRGBA{132, 120, 98, 255}, height: color.NRGBA{168, 152, 122, 255},
+	contour: color.NRGBA{114, 106, 92, 255}, height: color.NRGBA{168, 152, 122, 255},
 	name: color.NRGBA{214, 218, 222, 255}, waterName: color.NRGBA{128, 176, 220, 255}, halo: color.NRGBA{24, 28, 32, 150},
 	margin:    color.NRGBA{22, 25, 29, 215},
 	fill:      [...]color.NRGBA{{176, 112, 80, 255}, {164, 140, 84, 255}, {112, 118, 126, 255}, {112, 118, 126, 255}, {}},

@@ -150,10 +150,10 @@ func (p *painter) nameSpots(g *Graphic) []image.Rectangle {
 	if len(g.Points) == 0 || g.Name == "" || !p.cover(g.Points.Bounds()).Inset(-1).Overlaps(p.Rect) {
 		return nil
 	}
-	switch {
-	case g.Shape == scenario.Area:
+	switch g.Shape {
+	case scenario.Area:
 		return []image.Rectangle{p.cover(g.Points.Bounds()).Intersect(p.Rect)}
-	case g.Shape == scenario.Point:
+	case scenario.Point:
 		return []image.Rectangle{p.around(p.pixel(g.Points[0]), 9)}
 	}
 	var spots []image.Rectangle
