@@ -224,3 +224,16 @@ func TestReserveWaitsOffTheMapAndAddedUnitsFight(t *testing.T) {
 	f.do(cgf.Reinforce{Unit: reserve})
 	f.await(time.Minute, reserve, cgf.FiredOn)
 }
+
+func TestDeathOfAHeadquartersOnTheMoveLeavesItsSubordinatesTheirOrders(t *testing.T) {
+	f := newField(t, plainWith(6000))
+	hq := f.add(0, "T-72B", 1, at(0, 0))
+	platoon := f.add(0, "T-72B", 1, at(500, 0), under(hq))
+	f.start()
+	f.order(hq, moveTo(at(0, -1500)))
+	f.order(platoon, moveTo(at(500, 1000)))
+	f.run(20 * time.Second)
+	f.do(cgf.Inflict{Unit: hq, Entity: f.members(hq)[0].ID, Damage: cgf.Destroyed})
+	f.finish(5*time.Minute, platoon)
+	near(t, "its northing", f.View(platoon).Position().Y, 1000, 30)
+}

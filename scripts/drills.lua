@@ -16,16 +16,20 @@ local PARTS = {
 }
 
 local SHORT = 0.25       -- of a full load
+local STRAGGLING = 180   -- seconds that vehicles wait for the slower half
 local DANGER_CLOSE = 500 -- metres from friends within which no fire is called
 local SHELL_DELAY = 60   -- seconds from a call for fire to the first burst
 
 -- Units -----------------------------------------------------------------------------------------------------------------------
 
---- Reports whether a unit is made of soldiers.
+--- Reports whether a unit is made of soldiers or, if it is only a commander, whether most of its subordinates are.
 ---@param unit Unit
 ---@return boolean
 function drills.afoot(unit)
-  return SOLDIERS[unit:role() or ""] or false
+  if unit:members() > 0 then return SOLDIERS[unit:role()] or false end
+  local balance = 0
+  for _, sub in ipairs(unit:subordinates()) do balance = balance + (SOLDIERS[sub:role() or ""] and 1 or -1) end
+  return balance > 0
 end
 
 --- Returns a distance that suits vehicles, or the shorter one that suits the unit if it is on foot.
@@ -136,6 +140,20 @@ end
 ---@return boolean
 function drills.succeeded(units)
   return drills.reported(units) and #drills.those(units, function(sub) return sub:progress() == "done" end) > 0
+end
+
+--- Reports whether a commander has waited long enough: all have reported, or half were done a while ago and the rest straggle.
+--- It is for a state's `when`, and remembers when that was.
+---@param unit OwnUnit
+---@param units Unit[]
+---@return boolean
+function drills.waited_for(unit, units)
+  if drills.reported(units) then return true end
+  local done = #drills.those(units, function(sub) return sub:progress() == "done" end)
+  local working = #drills.those(units, function(sub) return sub:progress() == "working" end)
+  unit.mem.half_done = done >= working and (unit.mem.half_done or unit:time()) or nil
+  local waited = unit.mem.half_done and math.min(unit:time() - unit.mem.half_done, unit:time_in_state()) or 0
+  return waited >= (drills.afoot(unit) and 3 * STRAGGLING or STRAGGLING)
 end
 
 -- Ground ----------------------------------------------------------------------------------------------------------------------
@@ -288,13 +306,16 @@ end
 
 --- Returns a state in which a commander gives orders, and ends its doctrine when those that it waits for have reported.
 ---@param give fun(unit: OwnUnit): Unit[] # gives the orders, and returns whom to wait for
+---@param impatient boolean? # whether it finishes without its stragglers
 ---@return State
-function drills.command(give)
+function drills.command(give, impatient)
   return {
     enter = function(unit) unit.mem.awaited = give(unit) end,
     when = {
       { to = "finish", why = "its subordinates are done", test = function(unit) return drills.succeeded(unit.mem.awaited) end },
       { to = "fail", why = "none of its subordinates could do it", test = function(unit) return drills.reported(unit.mem.awaited) end },
+      { to = "finish", why = "all but its stragglers are done",
+        test = function(unit) return impatient and drills.waited_for(unit, unit.mem.awaited) end },
       drills.keep_up(),
     },
   }

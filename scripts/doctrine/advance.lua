@@ -28,7 +28,7 @@ return doctrine {
   initial = "plan",
   states = {
     plan = drills.plan "mount",
-    command = drills.command(lead),
+    command = drills.command(lead, true),
     mount = drills.mount "move",
     move = {
       enter = function(unit)
@@ -37,6 +37,7 @@ return doctrine {
         if params.facing then unit:take_cover { facing = params.facing, stance = params.stance } end
       end,
       on = { done = { to = "finish", why = "it has arrived" }, failed = "fail" },
+      when = { { to = "fail", why = "it has lost all its vehicles", test = function(unit) return unit:members() == 0 end } },
     },
   },
   reactions = {

@@ -51,7 +51,7 @@ return doctrine {
   initial = "plan",
   states = {
     plan = drills.plan "approach",
-    command = drills.command(lead),
+    command = drills.command(lead, true),
     approach = {
       enter = function(unit)
         unit.mem.start = unit:position()

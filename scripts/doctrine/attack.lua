@@ -111,7 +111,7 @@ local function assault(unit)
   for sub, goal in pairs(drills.abreast(unit, units, objective, beyond, drills.frontage(units) / 2)) do
     sub:order("assault", { objective = goal, speed = unit.params.speed }, "to assault")
   end
-  unit.mem.blocked = nil
+  unit.mem.blocked, unit.mem.half_done = nil, nil
 end
 
 --- Shells the objective, and sends in any helicopters.
@@ -162,7 +162,7 @@ return doctrine {
     deploy = {
       enter = deploy,
       when = {
-        { to = "fix", why = "the assault has formed up", test = function(unit) return drills.reported(unit.mem.assault) end },
+        { to = "fix", why = "the assault has formed up", test = function(unit) return drills.waited_for(unit, unit.mem.assault) end },
         { to = "fix", why = "the assault is in a fight close to the objective",
           test = function(unit)
             for _, sub in ipairs(unit.mem.assault) do
@@ -193,6 +193,8 @@ return doctrine {
         { to = "finish", why = "the objective is taken", act = bring_up_support,
           test = function(unit) return drills.succeeded(unit.mem.assault) end },
         { to = "review", why = "the assault has stalled", test = function(unit) return drills.reported(unit.mem.assault) end },
+        { to = "finish", why = "the objective is taken, though some are still on their way", act = bring_up_support,
+          test = function(unit) return drills.waited_for(unit, unit.mem.assault) end },
         drills.keep_up(),
       },
       after = { "40m", to = "review", why = "it has heard nothing of the assault" },

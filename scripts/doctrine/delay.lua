@@ -64,7 +64,7 @@ end
 
 ---@param unit OwnUnit
 local function swap(unit)
-  unit.mem.front, unit.mem.rear = unit.mem.rear, unit.mem.front
+  unit.mem.front, unit.mem.rear, unit.mem.half_done = unit.mem.rear, unit.mem.front, nil
 end
 
 ---@type Rule
@@ -127,7 +127,8 @@ return doctrine {
     bound = {
       enter = function(unit) send(unit, unit.mem.front, unit.mem.rear.at + 1) end,
       when = {
-        { to = "cover", why = "the team that moved is set", act = swap, test = function(unit) return drills.reported(unit.mem.front.units) end },
+        { to = "cover", why = "the team that moved is set", act = swap,
+          test = function(unit) return drills.waited_for(unit, unit.mem.front.units) end },
         drills.call_for_fire(),
       },
       after = { "30m", to = "cover", why = "it has heard nothing from the team that moved", act = swap },

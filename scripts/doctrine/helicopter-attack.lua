@@ -14,7 +14,7 @@ local function unmasking_height(place, target)
   end
 end
 
---- Chooses the next battle position: best if it is masked when low, sees without rising far, and is well away from the last.
+--- Chooses the next battle position: best if it is masked when low, sees without rising far, and is a short way from the last.
 ---@param unit OwnUnit
 local function choose_position(unit)
   local mem = unit.mem
@@ -23,11 +23,12 @@ local function choose_position(unit)
   for turn = -40, 40, 20 do
     local place, name = mem.target:offset(home + turn, mem.range), ("%+d degrees"):format(turn)
     local height = unmasking_height(place, mem.target)
-    local masked, fresh = not terrain.sight(place, mem.target, LOW), not mem.position or mem.position:distance_to(place) > 300
+    local masked, shift = not terrain.sight(place, mem.target, LOW), (mem.position or mem.target:offset(home, mem.range)):distance_to(place)
+    local fresh = not mem.position or shift > 300
     options[name] = { place, height or HEIGHTS[#HEIGHTS] }
     table.insert(rules, {
       choose = name, why = "that is the best covered of the positions that see the target",
-      score = (height and 4 - height / 150 or 1) + (masked and 1 or 0) + (fresh and 2 or 0) - unit:distance_to(place) / 20000,
+      score = (height and 6 - height / 150 or 2) + (masked and 1 or 0) + (fresh and 2 or 0) - shift / mem.range,
     })
   end
   mem.position, mem.height = unpack(options[unit:decide(rules) or "+0 degrees"])

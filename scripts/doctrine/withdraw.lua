@@ -75,6 +75,9 @@ return doctrine {
     },
     retire = {
       enter = function(unit)
+        if not unit.mem.hurry and unit:distance_to(unit.params.to) < drills.scaled(unit, 200) then
+          return unit:take_cover { facing = unit.mem.threat } -- which keeps a prepared position
+        end
         local speed = unit.mem.hurry and unit:domain() == "land" and drills.FLAT_OUT or nil
         local shelter = speed and dead_ground(unit)
         if shelter then unit:move_to(shelter, { speed = speed }) end

@@ -30,3 +30,17 @@ test("it takes cover from aircraft, warns the others, and goes on", function()
     expect(run:of "Plt":state(), "its state"):is "finished"
   end)
 end)
+
+test("carriers that are all destroyed give up, and their squads do not walk on", function()
+  simulate {
+    duration = "8m", seeds = 4,
+    red = { {
+      name = "Plt", type = "BTR-80", at = point(0, 0), doctrine = "advance", params = { to = point(0, 3000) },
+      units = { { name = "Squad", type = "red-rifle-squad", mounted = true, invulnerable = true } },
+    } },
+    blue = { { name = "Tanks", type = "blue-tank-platoon", at = point(1500, 1000), heading = 270 } },
+  }:each(function(run)
+    expect(run:of "Plt":state(), "its state"):is "failed"
+    expect(run:of "Squad":speed(), "the squad's speed"):is(0)
+  end)
+end)

@@ -12,17 +12,18 @@ end
 
 local function exchange(run) return run:of "Blue":losses() - run:of "Red":losses() end
 
-local ambushes = column_passes {
+local ambusher = {
   name = "Tanks", type = "red-tank-platoon", at = point(0, 1315), heading = 180, formation = "line",
   doctrine = "ambush", params = { zone = zone, fallback = point(0, 2000) },
 }
 
 test("an ambush beats the same force in the open", function()
   local open = column_passes { name = "Tanks", type = "red-tank-platoon", at = point(0, 1200), heading = 225, formation = "line" }
-  expect(ambushes:mean(exchange), "kills less losses from ambush"):above(open:mean(exchange))
+  expect(column_passes(ambusher):mean(exchange), "kills less losses from ambush"):above(open:mean(exchange))
 end)
 
 test("it holds its fire until the enemy is in the zone, and then slips away", function()
+  local ambushes = column_passes(ambusher)
   ambushes:each(function(run)
     local tanks = run:of "Tanks"
     expect(tanks:first "fired", "its first shot"):at_least(tanks:entered "strike")

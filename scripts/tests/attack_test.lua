@@ -63,6 +63,24 @@ test("it cannot learn of an enemy that nobody detected", function()
   end)
 end)
 
+test("it does not wait long for a straggler", function()
+  local crawler = { name = "crawler", like = "T-72B", speed = "2km/h", cruise = "2km/h" }
+  simulate {
+    duration = "24m", seeds = 1, catalog = { { equipment = { crawler } } },
+    red = { {
+      name = "Coy", at = point(0, -2000), doctrine = "attack", params = { objective = objective, flank = "right" },
+      units = {
+        { name = "Support", type = "T-72B", count = 3, at = point(-400, -2000) },
+        { name = "Quick", type = "T-72B", count = 3, at = point(400, -2000) },
+        { name = "Slow", type = "crawler", count = 3, at = point(0, -2000) },
+      },
+    } },
+  }:each(function(run)
+    expect(run:of "Coy":entered "fix" - run:of "Quick":entered "finished", "its wait"):about(180, 15)
+    expect(run:of "Coy":state(), "its state"):is "finished"
+  end)
+end)
+
 test("engineers breach a ditch that bars the way", function()
   simulate {
     duration = "40m", seeds = 1, ground = { flat = true, size = "6km" },

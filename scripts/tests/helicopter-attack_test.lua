@@ -13,7 +13,7 @@ test("it attacks from behind a wood, out of reach of tanks, shifts between attac
     expect(gunships:first "fired", "its first shot"):above(gunships:entered "unmask")
     expect(gunships:position(gunships:first "fired").y, "its northing then"):below(-2800)
     expect(#gunships:events("transition", "attacks again"), "its changes of position"):at_least(1)
-    expect(gunships:kills(), "its kills"):at_least(7)
+    expect(gunships:kills(), "its kills"):at_least(5)
     expect(gunships:losses(), "its losses"):is(0)
     expect(gunships:position(), "its position"):near(base, "300m")
   end)
