@@ -1,6 +1,8 @@
 package cgf
 
 import (
+	"time"
+
 	"gonum.org/v1/gonum/spatial/r2"
 	"gonum.org/v1/gonum/spatial/r3"
 
@@ -67,6 +69,9 @@ type Reinforce struct{ Unit UnitID }
 // RemoveUnit takes a unit off the map, back into reserve.
 type RemoveUnit struct{ Unit UnitID }
 
+// RemoveEntity takes one local entity off the map. Its unit counts it as lost, or goes into reserve if it has no other.
+type RemoveEntity struct{ Entity EntityID }
+
 // Place sets a unit down elsewhere at once, and keeps its tasks.
 type Place struct {
 	Unit    UnitID
@@ -101,7 +106,12 @@ type SetWeather struct{ Weather Weather }
 type Reseed struct{ Seed uint64 }
 
 // Reflect brings remote entities up to date, as of the start of the tick. The world carries them on from there.
-type Reflect struct{ Entities []Reflection }
+type Reflect struct {
+	Entities []Reflection
+	// Smoothing is the time over which an entity glides to where it is said to be; with 0 it jumps.
+	Smoothing time.Duration `cbor:",omitempty"`
+	Clamp     bool          `cbor:",omitempty"` // land entities are put on our ground, whatever height they are said to have
+}
 
 // Reflection is the state of a remote entity. Its ID is that of an external unit's member, or else a visitor's.
 type Reflection struct {
@@ -133,4 +143,24 @@ type RemoteFire struct{ RemoteShot }
 type RemoteDetonation struct {
 	RemoteShot
 	Result Result
+}
+
+// RemoteSmoke puts up, moves or ends a peer's smoke screen.
+type RemoteSmoke struct {
+	Key    uint64 // the network's name for it; not 0
+	Center r3.Vec
+	Radius float64
+	Life   time.Duration // how long it stays with no further word; 0 ends it
+}
+
+// ReflectAggregates replaces the frame's aggregates.
+type ReflectAggregates struct{ Aggregates []Aggregate }
+
+// RemoteCollision reports that the remote entity Other ran into our Entity.
+type RemoteCollision struct{ Entity, Other EntityID }
+
+// RemoteService reports that the remote entity Other took a step in resupply or repair with our Entity.
+type RemoteService struct {
+	Entity, Other EntityID
+	Step          ServiceStep
 }

@@ -104,6 +104,25 @@ func (c Reinforce) apply(w *World) error {
 
 func (c RemoveUnit) apply(w *World) error { return w.change(c.Unit, w.withdraw) }
 
+func (c RemoveEntity) apply(w *World) error {
+	e := w.Entity(c.Entity)
+	if e == nil || e.Remote {
+		return fmt.Errorf("entity %d is not ours, or not on the map", c.Entity)
+	}
+	u := w.unit(e.Unit)
+	if len(u.Members) == 1 {
+		w.withdraw(u)
+		return nil
+	}
+	for _, passenger := range w.aboard(u, e.ID) {
+		w.alight(passenger)
+	}
+	led := w.ledBy(w.actor(e.ID))
+	w.strikeOff(e, Destroyed)
+	w.succeed(led)
+	return nil
+}
+
 func (c Place) apply(w *World) error {
 	top, err := w.findUnit(c.Unit)
 	if err != nil {

@@ -74,6 +74,9 @@ func (w *World) driftSmoke() {
 		return
 	}
 	for i := range frame.Smoke {
+		if frame.Smoke[i].Key != 0 {
+			continue // its owner's wind moves it
+		}
 		at := r2.Add(geo.Flat(frame.Smoke[i].Center), r2.Scale(w.dt, frame.Weather.Wind))
 		frame.Smoke[i].Center = geo.Raised(at, max(w.config.Terrain.Height(at), 0))
 	}

@@ -95,6 +95,13 @@ const (
 	Bookmark
 	// Ended: the exercise came to the result in Text, for a Reason.
 	Ended
+
+	// The world raises these two for the network, between Entity of Unit and the remote Target.
+
+	// Collided: they ran into each other At a place.
+	Collided
+	// Serviced: Entity took the ServiceStep in Text.
+	Serviced
 )
 
 // Result is how a round ended.

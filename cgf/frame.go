@@ -21,6 +21,19 @@ type Frame struct {
 	Obstacles []Obstacle
 	Weather   Weather
 	Roster    Roster
+	// Aggregates are the units that peers show as a whole. The slice is replaced, and never written through.
+	Aggregates []Aggregate `cbor:",omitempty"`
+}
+
+// Aggregate is a remote unit, as its own simulator sums it up. It is shown, but neither seen nor shot at.
+type Aggregate struct {
+	Name     string
+	Force    Force
+	Echelon  catalog.Echelon
+	Domain   catalog.Domain
+	Position r3.Vec // of its centre
+	Heading  geo.Angle
+	Strength int // entities, where it tells
 }
 
 // CopyTo makes dst a copy that outlives the next step, reusing its memory.
@@ -105,6 +118,8 @@ type Cloud struct {
 	Center r3.Vec
 	Radius float64 // metres
 	Until  time.Duration
+	Remote bool   `cbor:",omitempty"` // a peer made it
+	Key    uint64 `cbor:",omitempty"` // the network's name for it, if a peer keeps it up to date
 }
 
 // Weather is the same over the whole play area.

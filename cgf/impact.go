@@ -107,7 +107,7 @@ func (w *World) land(r *round) {
 	w.raiseShot(Detonated, r)
 
 	if r.Result == SmokeBurst {
-		w.addCloud(geo.Flat(r.At), shellCloud, shellLife)
+		w.burstSmoke(r)
 		return
 	}
 	if aimed && !victim.Mounted {

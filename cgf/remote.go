@@ -24,6 +24,8 @@ type echo struct {
 type motion struct {
 	Acceleration r3.Vec
 	Steered      bool
+	Clamped      bool   `cbor:",omitempty"`
+	Glide        *glide `cbor:",omitempty"`
 }
 
 // credit is the last round that could have harmed a remote entity.
@@ -41,12 +43,12 @@ const creditTime = 10 * time.Second
 
 func (c Reflect) apply(w *World) (err error) {
 	for i := range c.Entities {
-		err = cmp.Or(w.reflect(&c.Entities[i]), err)
+		err = cmp.Or(w.reflect(&c.Entities[i], &c), err)
 	}
 	return err
 }
 
-func (w *World) reflect(r *Reflection) error {
+func (w *World) reflect(r *Reflection, c *Reflect) error {
 	e := r.Entity
 	if !sane(e.Position.X, e.Position.Y, e.Position.Z, e.Velocity.X, e.Velocity.Y, e.Velocity.Z, r.Acceleration.X, r.Acceleration.Y,
 		r.Acceleration.Z, float64(e.Attitude.Heading), float64(e.TurnRate), float64(e.TurretRate)) {
@@ -65,10 +67,18 @@ func (w *World) reflect(r *Reflection) error {
 	}
 	e.Unit, e.Remote, e.Mounted, w.Remotes = info.Unit, true, false, true
 
-	slot, ok := w.slot(e.ID)
-	if !ok {
+	slot, known := w.slot(e.ID)
+	if !known {
 		w.addEntity(e)
 		slot, _ = w.slot(e.ID)
+	}
+	ground, m := w.config.Terrain.Footing(e.Position, &w.footholds[slot]), motion{Acceleration: r.Acceleration, Steered: r.Steered}
+	if c.Clamp && w.kinds[e.Type].domain == catalog.Land {
+		e.Position.Z, e.Velocity.Z, m.Acceleration.Z, m.Clamped = ground.Height, 0, 0, true
+	}
+	sunk := float32(max(ground.Height-e.Position.Z, 0))
+	if known {
+		m.Glide = w.startGlide(&w.state.Frame.Entities[slot], &e, c.Smoothing)
 	}
 	a, echo := w.actorAt(slot), &w.Echoes[slot]
 	before := a.Damage
@@ -78,10 +88,9 @@ func (w *World) reflect(r *Reflection) error {
 	}
 	*a.Entity = e
 	a = w.actorAt(slot)
-	ground := w.config.Terrain.Footing(a.Position, a.foothold)
-	a.sign.Surface, a.sign.Sunk = ground.Surface, float32(max(ground.Height-a.Position.Z, 0))
-	if echo.Motion = nil; r.Steered || r.Acceleration != (r3.Vec{}) {
-		echo.Motion = &motion{r.Acceleration, r.Steered}
+	a.sign.Surface, a.sign.Sunk = ground.Surface, sunk
+	if echo.Motion = nil; m != (motion{}) {
+		echo.Motion = new(m)
 	}
 	switch {
 	case e.Damage == before:
@@ -104,15 +113,30 @@ func (c Forget) apply(w *World) error {
 		if e == nil || !e.Remote {
 			continue
 		}
-		if e.Unit != 0 {
-			u := w.unit(e.Unit)
-			fates := make([]Damage, len(u.Members))
-			copy(fates, u.Fates)
-			fates[slices.Index(u.Members, id)] = e.Damage
-			u.Center, u.Fates = w.position(u), fates
-		}
-		w.removeEntity(id)
+		w.strikeOff(e, e.Damage)
 	}
+	return nil
+}
+
+// strikeOff removes an entity, and leaves its unit with the damage that it is to be counted as having.
+func (w *World) strikeOff(e *Entity, fate Damage) {
+	if e.Unit != 0 {
+		u := w.unit(e.Unit)
+		fates := make([]Damage, len(u.Members))
+		copy(fates, u.Fates)
+		fates[slices.Index(u.Members, e.ID)] = fate
+		u.Center, u.Fates = w.position(u), fates
+	}
+	w.removeEntity(e.ID)
+}
+
+func (c ReflectAggregates) apply(w *World) error {
+	for _, a := range c.Aggregates {
+		if !sane(a.Position.X, a.Position.Y, a.Position.Z, float64(a.Heading)) {
+			return errNotFinite
+		}
+	}
+	w.state.Frame.Aggregates = slices.Clone(c.Aggregates)
 	return nil
 }
 
@@ -128,8 +152,8 @@ func (w *World) reckon() {
 			if !e.Remote {
 				continue
 			}
-			before := e.Velocity
-			if m := w.Echoes[slot].Motion; m != nil {
+			before, m := e.Velocity, w.Echoes[slot].Motion
+			if m != nil {
 				if m.Steered {
 					turn := (e.TurnRate * dt).Direction()
 					flat := geo.Flat(e.Velocity)
@@ -140,6 +164,9 @@ func (w *World) reckon() {
 			e.Position = r3.Add(e.Position, r3.Scale(w.dt/2, r3.Add(before, e.Velocity)))
 			e.Attitude.Heading = (e.Attitude.Heading + e.TurnRate*dt).Wrap()
 			e.Turret = (e.Turret + e.TurretRate*dt).Wrap()
+			if m != nil {
+				w.adjust(e, m, &w.footholds[slot])
+			}
 		}
 	})
 }

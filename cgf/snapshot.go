@@ -20,6 +20,7 @@ func (w *World) Snapshot() *Snapshot {
 	s.Drives, s.Gunners, s.Signs, s.Echoes = slices.Clone(s.Drives), slices.Clone(s.Gunners), slices.Clone(s.Signs), slices.Clone(s.Echoes)
 	s.Units, s.Wakes = slices.Clone(s.Units), slices.Clone(s.Wakes)
 	s.Rounds, s.Messages, s.Routes.Jobs = slices.Clone(s.Rounds), slices.Clone(s.Messages), slices.Clone(s.Routes.Jobs)
+	s.Touches, s.Services = slices.Clone(s.Touches), slices.Clone(s.Services)
 	for i := range s.Units {
 		u := &s.Units[i]
 		u.Contacts, u.Fight.Missions = slices.Clone(u.Contacts), slices.Clone(u.Fight.Missions)
@@ -46,6 +47,7 @@ func Restore(config Config, data []byte) (*World, error) {
 var commandTypes = []Command{
 	Order{}, SetROE{}, SetFormation{}, SetPosture{}, SetDifficulty{}, Send{}, AddUnit{}, Reinforce{}, RemoveUnit{}, Place{},
 	Revive{}, Refill{}, Inflict{}, TestRound{}, SetWeather{}, Reseed{}, Reflect{}, Forget{}, RemoteFire{}, RemoteDetonation{},
+	RemoteSmoke{}, ReflectAggregates{}, RemoteCollision{}, RemoteService{}, RemoveEntity{},
 }
 
 func commandName(c Command) string { return reflect.Indirect(reflect.ValueOf(c)).Type().Name() }

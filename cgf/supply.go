@@ -72,7 +72,9 @@ func (t *turn) checkSupplies() {
 	}
 }
 
-func (a actor) supplies() bool { return a.gunner.Stock > 0 || a.kind.Repairs }
+func (a actor) supplies() bool {
+	return a.gunner.Stock > 0 || a.kind.Repairs || a.Remote && a.kind.Supplies > 0
+}
 
 // resupply is the task of meeting a supplier, or a customer, and making the transfer.
 func (w *World) resupply(u *unit, task *Task) outcome {
@@ -97,6 +99,12 @@ func (w *World) resupply(u *unit, task *Task) outcome {
 			return result
 		}
 		p.Phase, p.Since = transferring, w.now
+		if supplier.External {
+			w.requestServices(customer, supplier, cmp.Or(task.Duration, supplyTime))
+		}
+	}
+	if supplier.External {
+		return w.awaitServices(customer, supplier)
 	}
 	wait := supplyTime
 	if w.any(supplier, func(a actor) bool { return a.kind.Repairs }) && w.any(customer, func(a actor) bool { return a.Damage != Intact }) {
@@ -116,12 +124,14 @@ func (w *World) transfer(supplier, customer *unit) (served bool) {
 	reach := supplyReach + float64(len(customer.Members))*customer.Spacing
 	w.descend(customer, func(u *unit) {
 		for a := range w.living(u) {
-			filled := a.Remote
+			filled := false
 			for from := range w.living(supplier) {
-				if a.Remote || geo.Distance(a.flat(), from.flat()) > reach {
+				if geo.Distance(a.flat(), from.flat()) > reach {
 					continue
 				}
-				served = true
+				if served = true; a.Remote {
+					continue // its own simulator asks for what it needs
+				}
 				if from.kind.Repairs {
 					w.mend(a)
 				}
@@ -141,7 +151,7 @@ func (w *World) nearestSupplier(u *unit) (nearest UnitID) {
 	best := math.Inf(1)
 	for _, id := range w.Depots {
 		s := w.unit(id)
-		if distance := geo.Distance(s.Center, u.Center); distance < best && s.simulated() && s.Force == u.Force && w.any(s, actor.supplies) {
+		if distance := geo.Distance(w.position(s), u.Center); distance < best && s.Force == u.Force && w.any(s, actor.supplies) {
 			nearest, best = id, distance
 		}
 	}

@@ -47,7 +47,7 @@ func (o ObstacleKind) MarshalText() ([]byte, error) { return []byte(o.String()),
 func (o *ObstacleKind) UnmarshalText(text []byte) error { return ObstacleKinds.Parse(text, o) }
 
 // EventKinds holds the word for each EventKind.
-var EventKinds = enum.Names[EventKind]{"fired", "detonated", "damaged", "repaired", "appeared", "removed", "detected", "lost", "fired_on", "air_attack", "shelled", "stance", "ordered", "done", "failed", "received", "low_supplies", "broken", "rallied", "succeeded", "eliminated", "alert", "transition", "decision", "log", "script_error", "triggered", "objective", "intervention", "bookmark", "ended"}
+var EventKinds = enum.Names[EventKind]{"fired", "detonated", "damaged", "repaired", "appeared", "removed", "detected", "lost", "fired_on", "air_attack", "shelled", "stance", "ordered", "done", "failed", "received", "low_supplies", "broken", "rallied", "succeeded", "eliminated", "alert", "transition", "decision", "log", "script_error", "triggered", "objective", "intervention", "bookmark", "ended", "collided", "serviced"}
 
 func (e EventKind) String() string { return EventKinds.Of(e) }
 

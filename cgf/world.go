@@ -61,6 +61,9 @@ type state struct {
 	LastRemote ShotID
 	LastID     EntityID
 	Stats      Stats
+
+	Touches  []touch   `cbor:",omitempty"`
+	Services []service `cbor:",omitempty"`
 }
 
 // Stats holds running totals of the work done.
@@ -150,6 +153,8 @@ func (w *World) Step(commands []Command) []Event {
 	w.survey()
 	w.act()
 	w.reckon()
+	w.meetRemotes()
+	w.runServices()
 	w.resolveImpacts()
 	w.carryPassengers()
 	w.driftSmoke()

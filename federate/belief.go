@@ -8,12 +8,6 @@ import (
 	"github.com/opfor/opfor/terrain/geo"
 )
 
-// How wrong peers may be about an entity before they are told.
-const (
-	distanceThreshold = 1.0 // metres
-	angleThreshold    = 3 * geo.Degree
-)
-
 const earthRadius = 6371e3 // metres
 
 // belief is what peers were last told about an entity. It is kept on the map, so that checking it needs no conversion, and in
@@ -64,14 +58,14 @@ func (b *belief) position(t float64) r3.Vec {
 }
 
 // holds reports whether peers' dead reckoning is still within the thresholds of the entity.
-func (b *belief) holds(e *cgf.Entity, now float64) bool {
-	const limit = angleThreshold * angleThreshold
+func (b *belief) holds(e *cgf.Entity, now float64, within *Thresholds) bool {
+	limit := within.Angle * within.Angle
 	t := (now - b.told) * float64(b.rate)
 	heading := (e.Attitude.Heading - geo.Angle(float64(b.heading)+float64(b.turnRate)*t)).Wrap()
 	pitch, roll := e.Attitude.Pitch-geo.Angle(b.pitch), e.Attitude.Roll-geo.Angle(b.roll)
 	turret := (e.Turret - geo.Angle(float64(b.turret)+float64(b.turretRate)*t)).Wrap()
 	gun := e.Gun - geo.Angle(b.gun)
-	return r3.Norm2(r3.Sub(e.Position, b.position(t))) <= distanceThreshold*distanceThreshold &&
+	return r3.Norm2(r3.Sub(e.Position, b.position(t))) <= within.Distance*within.Distance &&
 		// The single turn between two near attitudes. On a slope, heading and roll are partly about the same axis.
 		heading*heading+pitch*pitch+roll*roll-2*heading*roll*e.Attitude.Pitch <= limit &&
 		turret*turret <= limit && gun*gun <= limit

@@ -7,11 +7,9 @@ import (
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/opfor/opfor/cgf"
+	"github.com/opfor/opfor/cgf/catalog"
 	"github.com/opfor/opfor/terrain/geo"
 )
-
-// Heartbeat is the longest that an entity goes unmentioned, in wire time.
-const Heartbeat = 5 * time.Second
 
 // Publisher decides what peers must be told about the frames of a world. It is not safe for concurrent use.
 type Publisher struct {
@@ -30,6 +28,11 @@ type Publisher struct {
 	lastEvent uint16
 	indexed   bool // the entries' indexes have been set from the present frame
 
+	missiles []missile
+	fittings
+	echelons
+	screens []screen
+
 	state State
 	shot  Shot
 }
@@ -44,11 +47,20 @@ type entry struct {
 // NewPublisher returns a publisher that has told peers nothing yet. It publishes local entities and events, and looks up the
 // targets of their shots in remotes. With no remotes it publishes everything, as a replay does.
 func NewPublisher(scene Scene, numbering *Numbering, remotes *Remotes) *Publisher {
-	p := &Publisher{scene: scene, numbering: numbering, remotes: remotes, events: map[cgf.ShotID]uint16{}}
+	p := &Publisher{scene: scene.agreed(), numbering: numbering, remotes: remotes, events: map[cgf.ShotID]uint16{}}
 	for _, equipment := range scene.Catalog.Equipment {
 		p.lifeForm = append(p.lifeForm, equipment.DIS.Kind == KindLifeForm)
 	}
 	return p
+}
+
+// SetThresholds changes what counts as news. It brings every heartbeat within the new interval.
+func (p *Publisher) SetThresholds(t Thresholds, now time.Duration) {
+	p.scene.Thresholds = t.OrDefaults()
+	for i, id := range p.known {
+		b := p.beliefs.At(id)
+		b.beat = min(b.beat, now.Seconds()+p.scene.Heartbeat.Seconds()*float64(i+1)/float64(len(p.known)))
+	}
 }
 
 // Moment places a frame on the wire.
@@ -82,16 +94,18 @@ func (p *Publisher) States(frame *cgf.Frame, at Moment) iter.Seq[*State] {
 			if p.lifeForm[e.Type] {
 				look.stance.gait = gaitOf(e)
 			}
-			if b.shown && now < b.beat && b.rate == rate && b.look == look && b.holds(e, now) {
+			same := b.shown && b.rate == rate && b.look == look && b.holds(e, now, &p.scene.Thresholds)
+			if same && now < b.beat {
 				continue
 			}
 			if !b.shown {
 				p.introduce(e.ID)
 			}
 			// The more that are told at once, the earlier the next beat of the later ones, so that beats spread out evenly.
-			b.learn(e, look, now, rate, now+Heartbeat.Seconds()*(1-min(float64(told)/population, 0.98)))
+			b.learn(e, look, now, rate, now+p.scene.Heartbeat.Seconds()*(1-min(float64(told)/population, 0.98)))
 			told++
-			if !yield(p.describe(e, look.stance.gait, at.Rate)) {
+			state := p.describe(e, look.stance.gait, at.Rate)
+			if state.Unchanged = same; !yield(state) {
 				return
 			}
 		}
@@ -109,7 +123,8 @@ func (p *Publisher) readRoster(roster *cgf.Roster) {
 		p.entries.At(info.ID).marking = MarkingOf(info.Marking)
 		// Taking applications in the roster's order makes the numbering the same whenever entities first appear.
 		if p.remotes == nil || info.Unit != 0 && !roster.Unit(info.Unit).External {
-			p.numbering.id(info.ID)
+			p.numbering.enrol(info)
+			p.fit(roster, info)
 		}
 	}
 }
@@ -167,6 +182,11 @@ func (p *Publisher) Rewind() {
 	for _, id := range p.known {
 		p.beliefs.At(id).beat = 0
 	}
+	for i := range p.missiles {
+		p.missiles[i].ended = true
+	}
+	p.fittings = fittings{}
+	p.summed = 0
 }
 
 // Greet brings every heartbeat forward, so that a peer that has just joined need not wait for them.
@@ -175,6 +195,15 @@ func (p *Publisher) Greet(now time.Duration) {
 	for i, id := range p.known {
 		b := p.beliefs.At(id)
 		b.beat = min(b.beat, now.Seconds()+float64(i)*gap)
+	}
+	for i := range p.fitted {
+		p.fitted[i].beat = 0
+	}
+	for i := range p.screens {
+		p.screens[i].beat = 0
+	}
+	for i := range p.formations {
+		p.formations[i].beat = 0
 	}
 }
 
@@ -190,6 +219,21 @@ func gaitOf(e *cgf.Entity) Gait {
 	}
 }
 
+// dustOf returns the size of the dust cloud or wake that an entity raises. It goes with other news, and is none itself.
+func dustOf(equipment *catalog.Equipment, e *cgf.Entity) uint8 {
+	const small, medium, large = 2, 6, 12 // metres a second
+	switch speed2 := r3.Norm2(e.Velocity); {
+	case speed2 < small*small || equipment.Domain() == catalog.Air:
+		return 0
+	case speed2 < medium*medium:
+		return 1
+	case speed2 < large*large:
+		return 2
+	default:
+		return 3
+	}
+}
+
 // describe converts an entity for the network.
 func (p *Publisher) describe(e *cgf.Entity, gait Gait, rate float64) *State {
 	equipment := p.scene.Catalog.Equipment[e.Type]
@@ -197,8 +241,12 @@ func (p *Publisher) describe(e *cgf.Entity, gait Gait, rate float64) *State {
 	p.state = State{
 		ID: p.numbering.id(e.ID), Type: equipment.DIS, Marking: p.entries.Get(e.ID).marking,
 		Force: e.Force, Damage: e.Damage, Posture: e.Posture, Gait: gait, Frozen: rate == 0,
+		Supplies: equipment.Supplies > 0, Repairs: equipment.Repairs,
 		Motion:   Motion{Algorithm: Static, Position: place.ECEF, Orientation: place.Euler(e.Attitude)},
 		Turreted: equipment.Traverse > 0, Turret: e.Turret.Wrap(), TurretRate: e.TurretRate * geo.Angle(rate), Gun: e.Gun,
+	}
+	if rate > 0 && !p.lifeForm[e.Type] && e.Alive() {
+		p.state.Dust = dustOf(equipment, e)
 	}
 	m := &p.state.Motion
 	if rate > 0 && e.Velocity != (r3.Vec{}) {

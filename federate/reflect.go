@@ -17,13 +17,14 @@ type reflector struct {
 	arrivals  []cgf.Reflection
 	updates   []cgf.Reflection
 	commands  []cgf.Command
+	rewound   bool // the world's remote entities are from another time, and are not to glide
 }
 
 // due is a state on its way to the world. It is a copy, so that it can be converted while the network's goroutine carries on.
 type due struct {
 	state   State
 	entity  cgf.Entity // with only its identity set
-	heard   time.Duration
+	made    time.Duration
 	arrival bool // the world does not have it yet
 }
 
@@ -36,11 +37,15 @@ func (r *Remotes) Commands(now time.Duration, rate float64) []cgf.Command {
 	} else {
 		rate = 1
 	}
+	smoothing := time.Duration(float64(r.scene.Smoothing) * rate)
+	if r.rewound {
+		smoothing, r.rewound = 0, false
+	}
 	shots, forgotten := r.collect(now)
 	r.arrivals, r.updates = r.arrivals[:0], r.updates[:0]
 	for i := range r.due {
 		d := &r.due[i]
-		if reflection := r.reflect(d, (start - d.heard).Seconds(), rate); d.arrival {
+		if reflection := r.reflect(d, (start - d.made).Seconds(), rate); d.arrival {
 			reflection.Marking = d.state.name()
 			r.arrivals = append(r.arrivals, reflection)
 		} else {
@@ -50,15 +55,16 @@ func (r *Remotes) Commands(now time.Duration, rate float64) []cgf.Command {
 	// Shooters and targets exist before their shots, and shots land before the damage that they caused is shown.
 	r.commands = r.commands[:0]
 	if len(r.arrivals) > 0 {
-		r.commands = append(r.commands, cgf.Reflect{Entities: r.arrivals})
+		r.commands = append(r.commands, cgf.Reflect{Entities: r.arrivals, Clamp: r.scene.Clamp})
 	}
 	r.commands = append(r.commands, shots...)
 	if len(r.updates) > 0 {
-		r.commands = append(r.commands, cgf.Reflect{Entities: r.updates})
+		r.commands = append(r.commands, cgf.Reflect{Entities: r.updates, Clamp: r.scene.Clamp, Smoothing: smoothing})
 	}
 	if len(forgotten) > 0 {
 		r.commands = append(r.commands, cgf.Forget{Entities: forgotten})
 	}
+	r.commands = r.appendScenery(r.commands, now, rate)
 	return r.commands
 }
 
@@ -82,7 +88,7 @@ func (r *Remotes) collect(now time.Duration) (shots []cgf.Command, forgotten []c
 			if s.member != nil && s.member.Unit != 0 {
 				entity.Force = s.member.Force
 			}
-			r.due = append(r.due, due{s.state, entity, s.heard, !s.shown})
+			r.due = append(r.due, due{s.state, entity, s.made, !s.shown})
 			s.shown, r.wake[i] = true, min(s.expires, now+s.state.Motion.horizon())
 		}
 	}
@@ -161,7 +167,8 @@ func (r *Remotes) Rewind(frame *cgf.Frame) {
 	r.Refresh()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.shots, r.forgotten = nil, nil
+	r.shots, r.forgotten, r.rewound = nil, nil, true
+	r.regrouped = len(r.aggregates) > 0 || len(frame.Aggregates) > 0
 	for i := range r.slots {
 		r.slots[i].shown = false
 	}

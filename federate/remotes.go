@@ -2,6 +2,7 @@ package federate
 
 import (
 	"math"
+	"slices"
 	"sync"
 	"time"
 
@@ -34,6 +35,7 @@ type Remotes struct {
 	equipment map[catalog.EntityType]match[catalog.TypeID]
 	weapons   map[catalog.EntityType]match[catalog.WeaponID]
 	volleys
+	scenery
 	tally Tally
 
 	reflector
@@ -44,6 +46,7 @@ type slot struct {
 	state   State
 	sent    time.Duration // the state's timestamp, past the hour
 	heard   time.Duration // its arrival
+	made    time.Duration // the wire time at which it was true
 	expires time.Duration
 	entity  cgf.EntityID   // 0 for a visitor that has not been live yet
 	kind    catalog.TypeID // what it is taken for
@@ -60,12 +63,14 @@ type Tally struct {
 	Duplicates uint64 // shots told twice
 	Absurd     uint64 // states and shots with impossible values, or far from the map
 	Refused    uint64 // states and shots past a limit
+	Filtered   uint64 // states and shots that the filter kept out
 }
 
 // Arrival says when news came.
 type Arrival struct {
 	Sent    time.Duration // its timestamp, past the hour by the sender's clock
 	Heard   time.Duration // wire time
+	Late    time.Duration // how long it was on its way, as far as is known; see PeerClock
 	Timeout time.Duration // for a state: how long to wait for the next
 }
 
@@ -73,7 +78,7 @@ type Arrival struct {
 // world, are forgotten unless the network still has them.
 func NewRemotes(scene Scene, numbering *Numbering, warnings *Warnings, frame *cgf.Frame) *Remotes {
 	r := &Remotes{
-		scene: scene, numbering: numbering, warnings: warnings, centre: scene.Map.Place(r3.Vec{}).ECEF,
+		scene: scene.agreed(), numbering: numbering, warnings: warnings, centre: scene.Map.Place(r3.Vec{}).ECEF,
 		equipment: map[catalog.EntityType]match[catalog.TypeID]{},
 		weapons:   map[catalog.EntityType]match[catalog.WeaponID]{},
 	}
@@ -102,7 +107,11 @@ func (r *Remotes) Update(s *State, at Arrival) {
 		r.tally.Stale++
 		return
 	}
-	if s.Gone {
+	unwanted := !s.Gone && !r.wanted(s.ID, s.Force, s.Motion.Position)
+	if unwanted {
+		r.tally.Filtered++
+	}
+	if s.Gone || unwanted {
 		if known {
 			r.slots[i].sent, r.slots[i].heard = at.Sent, at.Heard
 			r.setLive(i, false)
@@ -129,7 +138,14 @@ func (r *Remotes) Update(s *State, at Arrival) {
 		slot.kind = r.kindOf(slot, s.Type)
 	}
 	slot.state, slot.sent, slot.heard, slot.expires = *s, at.Sent, at.Heard, at.Heard+at.Timeout
+	slot.made = at.Heard - at.Late
 	r.setLive(i, true)
+}
+
+// wanted reports whether the filter lets an entity in.
+func (r *Remotes) wanted(id ID, force cgf.Force, ecef r3.Vec) bool {
+	f := &r.scene.Filter
+	return !f.ignores(id) && (len(f.Forces) == 0 || slices.Contains(f.Forces, force)) && f.covers(ecef)
 }
 
 // overtook reports whether the slot already holds a newer state than the one arriving.
@@ -203,6 +219,9 @@ func (r *Remotes) kindOf(s *slot, t catalog.EntityType) catalog.TypeID {
 	m, seen := r.equipment[t]
 	if !seen {
 		equipment, exact := r.scene.Catalog.NearestEquipment(t)
+		if mapped := r.scene.Types.equipmentOf(r.scene.Catalog, t); mapped != nil {
+			equipment, exact = mapped, true
+		}
 		m = match[catalog.TypeID]{equipment.ID, exact}
 		remember(r.equipment, t, m)
 	}
@@ -223,6 +242,9 @@ func (r *Remotes) weaponOf(t catalog.EntityType) *catalog.Weapon {
 	m, seen := r.weapons[t]
 	if !seen {
 		weapon, exact := r.scene.Catalog.NearestWeapon(t)
+		if mapped := r.scene.Types.weaponOf(r.scene.Catalog, t); mapped != nil {
+			weapon, exact = mapped, true
+		}
 		m = match[catalog.WeaponID]{weapon.ID, exact}
 		remember(r.weapons, t, m)
 		if !exact {

@@ -19,6 +19,8 @@ type Scene struct {
 	Bindings []Binding
 	// LastRemoteShot is what a resumed world's method of that name returns.
 	LastRemoteShot cgf.ShotID
+
+	Policy
 }
 
 // Binding says that the entities of one application are the members of an external unit.

@@ -3,6 +3,7 @@ package federate
 import (
 	"iter"
 	"math"
+	"time"
 
 	"gonum.org/v1/gonum/num/quat"
 	"gonum.org/v1/gonum/spatial/r3"
@@ -19,15 +20,14 @@ func (p *Publisher) Shots(frame *cgf.Frame, events []cgf.Event, rate float64) it
 		p.indexed = false
 		for i := range events {
 			e := &events[i]
-			if IsShot(e) && (!e.Remote || p.remotes == nil) && !yield(p.describeShot(frame, e, rate)) {
+			if isShot(e) && (!e.Remote || p.remotes == nil) && !yield(p.describeShot(frame, e, rate)) {
 				return
 			}
 		}
 	}
 }
 
-// IsShot reports whether an event is of a kind that Shots tells.
-func IsShot(e *cgf.Event) bool { return e.Kind == cgf.Fired || e.Kind == cgf.Detonated }
+func isShot(e *cgf.Event) bool { return e.Kind == cgf.Fired || e.Kind == cgf.Detonated }
 
 func (p *Publisher) describeShot(frame *cgf.Frame, e *cgf.Event, rate float64) *Shot {
 	weapon := p.scene.Catalog.Weapons[e.Weapon]
@@ -46,7 +46,11 @@ func (p *Publisher) describeShot(frame *cgf.Frame, e *cgf.Event, rate float64) *
 	if s.Range > 0 {
 		s.Velocity = place.VectorToECEF(r3.Scale(weapon.Speed*rate/s.Range, path))
 	}
+	if weapon.Fire == catalog.Guided {
+		s.Missile = p.guide(frame, e, weapon)
+	}
 	if !s.Detonation {
+		p.lockOn(e, target, frame.Time+time.Duration(s.Range/weapon.Speed*float64(time.Second)))
 		return s
 	}
 	switch {
@@ -60,11 +64,16 @@ func (p *Publisher) describeShot(frame *cgf.Frame, e *cgf.Event, rate float64) *
 		s.Outcome = GroundImpact
 	}
 	if target != nil && e.Result == cgf.Hit {
-		origin := p.origin(target)
-		toBody := r3.Rotation(quat.Conj(quat.Number(rotationOf(origin.Euler(target.Attitude)))))
-		s.Offset = toBody.Rotate(r3.Sub(s.Position, origin.ECEF))
+		s.Offset = p.offset(target, s.Position)
 	}
 	return s
+}
+
+// offset returns a point in ECEF as seen from an entity's origin, in its body axes.
+func (p *Publisher) offset(e *cgf.Entity, point r3.Vec) r3.Vec {
+	origin := p.origin(e)
+	toBody := r3.Rotation(quat.Conj(quat.Number(rotationOf(origin.Euler(e.Attitude)))))
+	return toBody.Rotate(r3.Sub(point, origin.ECEF))
 }
 
 // event returns a new event ID for a firing, and the same for its end. A round that was already in flight when the world was
@@ -76,12 +85,15 @@ func (p *Publisher) event(e *cgf.Event) ID {
 		id.Number = number
 		return id
 	}
-	p.lastEvent = p.lastEvent%math.MaxUint16 + 1
-	if e.Kind == cgf.Fired {
-		p.events[e.Shot] = p.lastEvent
+	if id.Number = p.nextEvent(); e.Kind == cgf.Fired {
+		p.events[e.Shot] = id.Number
 	}
-	id.Number = p.lastEvent
 	return id
+}
+
+func (p *Publisher) nextEvent() uint16 {
+	p.lastEvent = p.lastEvent%math.MaxUint16 + 1
+	return p.lastEvent
 }
 
 func (p *Publisher) networkID(frame *cgf.Frame, id cgf.EntityID) ID {

@@ -1,7 +1,6 @@
 package federate
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
 
@@ -33,15 +32,7 @@ func MarkingOf(name string) (m Marking) {
 }
 
 // String returns the name without its padding, and with a question mark for each byte that is not printable ASCII.
-func (m Marking) String() string {
-	text, _, _ := bytes.Cut(m[:], []byte{0})
-	for i, c := range text {
-		if c < ' ' || c > '~' {
-			text[i] = '?'
-		}
-	}
-	return strings.TrimSpace(string(text))
-}
+func (m Marking) String() string { return Text(m[:]) }
 
 // MarshalText returns the same as String.
 func (m Marking) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
@@ -52,7 +43,9 @@ func (m Marking) folded() string { return strings.ToUpper(m.String()) }
 // The kinds and domains of an entity type that matter here.
 const (
 	KindPlatform = 1
+	KindMunition = 2
 	KindLifeForm = 3
+	KindWeather  = 4
 
 	DomainLand = 1
 	DomainAir  = 2
@@ -69,6 +62,11 @@ type State struct {
 	Gait    Gait // of a life form
 	Frozen  bool // paused: not to be dead-reckoned
 	Gone    bool // it has left the exercise
+
+	// These are only sent.
+	Unchanged         bool  // it is a heartbeat, and peers who heard the last have it right
+	Dust              uint8 // the size of its dust cloud or wake, from 0 for none to 3
+	Supplies, Repairs bool  // what it can do for others
 
 	Motion Motion
 
@@ -102,6 +100,7 @@ type Shot struct {
 	Event      ID   // the same for a firing and its end
 	Shooter    ID
 	Target     ID
+	Missile    ID // the entity that the round flies as, if any
 	Munition   catalog.EntityType
 	Warhead    Warhead
 	Rounds     uint16

@@ -83,6 +83,8 @@ func (r *Remotes) Shoot(s *Shot, at Arrival) {
 	case !r.nearby(s.Position):
 		r.tally.Absurd++
 		r.warnings.Addf("ignoring shots from %d:%d that lie deep underground or over %.0f km from the map", s.Event.Site, s.Event.Application, maxDistance/1000)
+	case r.scene.Filter.ignores(s.Shooter) || !r.scene.Filter.covers(s.Position):
+		r.tally.Filtered++
 	case repeated:
 		r.tally.Duplicates++
 	case len(r.shots) == maxShots:

@@ -123,7 +123,7 @@ func (l *Link) publish(frame *cgf.Frame, events []cgf.Event, rewound bool) {
 	frame.CopyTo(&s.frame)
 	s.events = s.events[:0]
 	for i := range events {
-		if federate.IsShot(&events[i]) {
+		if federate.Tells(&events[i]) {
 			s.events = append(s.events, events[i])
 		}
 	}

@@ -82,7 +82,7 @@ func Replay(ctx context.Context, attempt *recording.Attempt, o ReplayOptions) (R
 	clock := newPace(speed, r.Time(tick))
 	for moment, ok = next(); ok; moment, ok = next() {
 		for i := range moment.Events {
-			if federate.IsShot(&moment.Events[i]) {
+			if federate.Tells(&moment.Events[i]) {
 				shots = append(shots, moment.Events[i])
 			}
 		}
