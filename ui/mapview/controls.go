@@ -236,6 +236,9 @@ func (f *forces) describe(p *piece) string {
 		g := &f.groups[f.unit(p.item)]
 		parts = append(parts, fmt.Sprintf("%d / %d", g.alive, g.all))
 	}
+	if p.item.Kind == AggregateItem && f.aggregates[p.item.ID].Strength > 0 {
+		parts = append(parts, fmt.Sprint(f.aggregates[p.item.ID].Strength))
+	}
 	if p.symbol.Damage != cgf.Intact {
 		parts = append(parts, [...]string{text.T("mobility kill"), text.T("firepower kill"), text.T("destroyed")}[p.symbol.Damage-1])
 	}

@@ -68,11 +68,12 @@ type forces struct {
 	pieces   []piece
 	contacts []piece
 
-	catalog   *catalog.Catalog // nil when authoring
-	roster    cgf.Roster
-	names     cgf.Table[string]
-	smoke     []cgf.Cloud
-	obstacles []cgf.Obstacle
+	catalog    *catalog.Catalog // nil when authoring
+	roster     cgf.Roster
+	names      cgf.Table[string]
+	smoke      []cgf.Cloud
+	obstacles  []cgf.Obstacle
+	aggregates []cgf.Aggregate
 
 	believing bool
 	side      cgf.SideID // whose belief is shown
@@ -145,6 +146,13 @@ func (f *forces) takeFrame(frame *cgf.Frame, c *catalog.Catalog) {
 				kind: e.Type, symbol: s, pointed: e.Alive(), remote: e.Remote,
 			})
 		}
+	}
+	f.aggregates = frame.Aggregates
+	for i, a := range f.aggregates {
+		f.pieces = append(f.pieces, piece{
+			item: Item{AggregateItem, uint32(i)}, at: geo.Flat(a.Position), heading: a.Heading, group: none, kind: unidentified,
+			symbol: symbol.OfUnit(a.Force, catalog.UnknownRole, a.Echelon), pointed: true, remote: true,
+		})
 	}
 	f.sumUp()
 }
@@ -281,7 +289,7 @@ func (f *forces) find(item Item) *piece {
 		if i := f.unit(item); i != none && f.groups[i].count > 0 && f.knows(f.groups[i].symbol.Force) {
 			return &f.groups[i].piece
 		}
-	case EntityItem:
+	case EntityItem, AggregateItem:
 		among = f.pieces
 	case ContactItem:
 		among = f.contacts
@@ -299,6 +307,8 @@ func (f *forces) name(p *piece) string {
 	switch p.item.Kind {
 	case UnitItem:
 		return f.groups[f.unit(p.item)].name
+	case AggregateItem:
+		return f.aggregates[p.item.ID].Name
 	case EntityItem:
 		return f.names.Get(cgf.EntityID(p.item.ID))
 	}

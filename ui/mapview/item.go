@@ -22,11 +22,12 @@ type Kind uint8
 
 // The kinds of item.
 const (
-	NoItem      Kind = iota
-	UnitItem         // a cgf.UnitID, or the ID of an authored Unit
-	EntityItem       // a cgf.EntityID
-	ContactItem      // the cgf.EntityID that the contact is of
-	GraphicItem      // the ID of a Graphic
+	NoItem        Kind = iota
+	UnitItem           // a cgf.UnitID, or the ID of an authored Unit
+	EntityItem         // a cgf.EntityID
+	ContactItem        // the cgf.EntityID that the contact is of
+	GraphicItem        // the ID of a Graphic
+	AggregateItem      // an index into the frame's Aggregates
 )
 
 // Pointer is where the mouse is, and what is under it.

@@ -87,7 +87,7 @@ func (m *Map) arrange() *layout {
 		}
 		*list = append(*list, marker{p, unit, paint.Whole(l.view.pixel(p.at)), chosen})
 	}
-	entities := slices.ContainsFunc(m.selection, func(item Item) bool { return item.Kind == EntityItem })
+	entities := slices.ContainsFunc(m.selection, func(item Item) bool { return item.Kind == EntityItem || item.Kind == AggregateItem })
 	for i := range f.pieces {
 		p, shown := &f.pieces[i], true
 		p.selected = entities && m.selected[p.item]

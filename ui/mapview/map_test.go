@@ -62,6 +62,18 @@ func TestUnitStandsAmongItsSurvivors(t *testing.T) {
 	}
 }
 
+func TestPeersAggregateIsAUnitThatCanBePointedAt(t *testing.T) {
+	s, f := newStage(t, 400, 400), emptyFrame()
+	f.Aggregates = []cgf.Aggregate{{Name: "2 Bn", Force: cgf.Opposing, Echelon: catalog.Battalion, Strength: 31}}
+	s.SetFrame(f, armoury)
+	s.hover(r2.Vec{})
+	s.picture()
+	p := s.forces.find(s.mouse.over)
+	if p == nil || !p.symbol.Unit || len(s.layout.tags) != 1 || s.forces.describe(p) != "2 Bn  ·  31  ·  simulated elsewhere" {
+		t.Errorf("got %+v, with labels %v", p, s.layout.tags)
+	}
+}
+
 func TestKnowledgeGivesNothingAway(t *testing.T) {
 	s, f := newStage(t, 800, 600), company()
 	f.Obstacles = []cgf.Obstacle{{Parts: []geo.Area{{xy(0, 0), xy(900, 900), xy(0, 900)}}, Known: [4]bool{cgf.Opposing: true}}}

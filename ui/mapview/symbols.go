@@ -14,7 +14,7 @@ func (m *Map) size(k *marker) float64 {
 	const closeBy = 6 // metres across one of Fyne's units
 	size := details[m.layout.detail].size
 	switch {
-	case k.unit != nil:
+	case k.unit != nil || k.symbol.Unit:
 		return size
 	case k.wreck() && m.camera.scale > closeBy:
 		return 0.35 * size
@@ -135,8 +135,8 @@ func (m *Map) drawLabels(p *painter, l *layout) {
 	}
 	named := m.Shows(Labels) && details[l.detail].labels
 	for i := 0; named && i < len(l.markers); i++ {
-		if k := &l.markers[i]; k.unit != nil {
-			write(k.item, p.text(k.unit.name, 12, true, p.forces[k.symbol.Force%4]), m.spriteOf(p, k).Rect.Add(k.pixel).Inset(-p.px(2)), right, left, below, above)
+		if k := &l.markers[i]; k.unit != nil || k.symbol.Unit {
+			write(k.item, p.text(m.forces.name(k.piece), 12, true, p.forces[k.symbol.Force%4]), m.spriteOf(p, k).Rect.Add(k.pixel).Inset(-p.px(2)), right, left, below, above)
 		}
 	}
 	for i := 0; named && i < len(l.opened); i++ {
