@@ -57,7 +57,7 @@ func (t *turn) queue(a actor, toward r2.Vec, speed float64) float64 {
 	d, others := a.drive, t.near[:0]
 	for _, b := range t.near {
 		theirs, other := t.intent(b), &t.kinds[b.kind]
-		overtakes := other.soldier && !a.kind.soldier
+		overtakes := other.soldier && !a.kind.soldier || theirs.waiting
 		if b.flags&underWay == 0 || overtakes || r2.Dot(theirs.toward(), toward) < 0.5 || theirs.blocker == a.ID && a.ID < b.id {
 			others = append(others, b)
 			continue

@@ -33,12 +33,13 @@ type intent struct {
 	x, y    float32 // the way that it means to go
 	blocker EntityID
 	right   uint32
+	waiting bool
 }
 
 func (i *intent) toward() r2.Vec { return r2.Vec{X: float64(i.x), Y: float64(i.y)} }
 
 func (d *drive) intent() intent {
-	return intent{float32(d.Toward.X), float32(d.Toward.Y), d.Blocker, d.Right}
+	return intent{float32(d.Toward.X), float32(d.Toward.Y), d.Blocker, d.Right, d.Waiting}
 }
 
 func (w *World) intent(b *body) *intent {

@@ -18,6 +18,7 @@ type drive struct {
 	Mode      driveMode
 	Crowded   bool     // another entity is close enough to hit before the next steering
 	Tight     bool     // it cannot see its way as far ahead as it would like
+	Waiting   bool     // it has stopped for the rest of its unit to close up
 	Settle    Posture  // to take on stopping
 	Blocker   EntityID // who is holding it up
 	Right     uint32   // its right of way; 0 for none
@@ -131,7 +132,7 @@ func (t *turn) steer() {
 			share := clamp(1-ahead/window, 0.2, 1)
 			if a.kind.Motion == catalog.FixedWing {
 				share = max(share, 0.8)
-			} else if ahead > 4*window {
+			} else if d.Waiting = ahead > 4*window && d.Right == 0; d.Waiting {
 				share = 0
 			}
 			t.keepStation(a, station, m.Speed*share)

@@ -8,6 +8,8 @@ import (
 
 	"github.com/opfor/opfor/cgf"
 	"github.com/opfor/opfor/terrain"
+	"github.com/opfor/opfor/terrain/geo"
+	"github.com/opfor/opfor/terrain/route"
 )
 
 func TestVehiclesOvertakeSoldiersOnARoad(t *testing.T) {
@@ -42,4 +44,18 @@ func TestPlatoonGetsPastAShotUpColumn(t *testing.T) {
 			f.finish(10*time.Minute, platoon)
 		})
 	}
+}
+
+func TestLeaderThatWaitsForItsRearDoesNotBlockTheRoad(t *testing.T) {
+	f := newField(t, with(plainWith(4000, road(at(-1900, 0), at(1900, 0))), `equipment: [{name: lame, like: M1A2, speed: 2 km/h, cruise: 2 km/h}]`))
+	// The lame one has so far to come that the leader soon halts for it.
+	pair := f.add(blue, "M1A2", 2, at(0, 0), facing(90), in(cgf.Column), func(s *cgf.UnitSpec) {
+		s.Entities[1].Type = f.equipment("lame").ID
+	})
+	truck := f.add(blue, "M1083", 1, at(30, 60), facing(90))
+	f.order(pair, cgf.Task{Kind: cgf.Move, Path: geo.Line{at(1800, 0)}, Speed: 10, Mode: route.ByRoad})
+	f.run(90 * time.Second)
+	f.do(cgf.Place{Unit: truck, At: at(f.members(pair)[0].Position.X-60, 0)})
+	f.order(truck, cgf.Task{Kind: cgf.Move, Path: geo.Line{at(1200, 0)}, Mode: route.ByRoad})
+	f.finish(4*time.Minute, truck)
 }
