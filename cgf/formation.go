@@ -65,6 +65,18 @@ func (s *UnitSpec) Footprint(c *catalog.Catalog) r2.Box {
 	return r2.Box{Min: r2.Sub(box.Min, gap), Max: r2.Add(box.Max, gap)}
 }
 
+// Stations returns where the unit's own members would start on open ground, in order.
+func (s *UnitSpec) Stations(c *catalog.Catalog) []r2.Vec {
+	m, ahead := s.manner(c), s.Heading.Direction()
+	leader := m.Formation.station(0, len(s.Entities), m.Spacing)
+	stations := make([]r2.Vec, len(s.Entities))
+	for rank := range stations {
+		offset := r2.Sub(m.Formation.station(rank, len(s.Entities), m.Spacing), leader)
+		stations[rank] = r2.Add(s.At, r2.Sub(r2.Scale(offset.X, rightOf(ahead)), r2.Scale(offset.Y, ahead)))
+	}
+	return stations
+}
+
 // waveSize is the most members in one wedge, vee or echelon. A larger unit forms several, one behind another.
 const waveSize = 13
 

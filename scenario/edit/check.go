@@ -40,7 +40,7 @@ func (l *latest) wait() { l.idle.Wait() }
 
 type checker struct {
 	jobs     latest
-	sketcher scenario.Sketcher       // used only by the jobs
+	sketcher scenario.Sketcher       // used by one check at a time
 	checked  atomic.Pointer[Picture] // the last
 	outlined *Picture                // used only by the document's goroutine
 }
@@ -49,11 +49,13 @@ type checker struct {
 // only the last is sure to be.
 func (d *Document) Check(done func(*Picture)) {
 	c, file, content := d.checker, d.Location(), d.current().File
-	c.jobs.run(func() {
-		p := draw(file, content, c.sketcher.Sketch)
-		c.checked.Store(p)
-		done(p)
-	})
+	c.jobs.run(func() { done(c.check(file, content)) })
+}
+
+func (c *checker) check(file string, content tree.File) *Picture {
+	p := draw(file, content, c.sketcher.Sketch)
+	c.checked.Store(p)
+	return p
 }
 
 // outline returns a picture of the document as it stands, which need not have its ground.

@@ -1,7 +1,10 @@
 package edit
 
 import (
+	"cmp"
 	"errors"
+
+	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/opfor/opfor/scenario"
 	"github.com/opfor/opfor/scenario/edit/tree"
@@ -50,8 +53,8 @@ func (d *Document) Copy(paths ...tree.Path) string {
 type Placement struct {
 	// Parent takes the units, if they are all of one side. Otherwise each goes to the side of its own side's name.
 	Parent tree.Path
-	// Carry is given the middle of the things' positions, and returns how to move them.
-	Carry func(middle geo.LatLon) func(geo.LatLon) geo.LatLon
+	// At is where the middle of the things goes. Without it, they go a little to the south-east of where they were.
+	At *geo.LatLon
 }
 
 // Paste adds the things in a piece of a scenario, and returns their paths. Among themselves they keep their mentions of one another.
@@ -164,7 +167,9 @@ func (d *Document) adapt(piece tree.File, to Placement) *tree.Node {
 		for i, at := range positions {
 			points[i] = chart.Project(at)
 		}
-		carry := to.Carry(chart.Unproject(points.Bounds().Center()))
+		const aside = 200 // metres
+		middle := points.Bounds().Center()
+		carry := shift(chart.Unproject(middle), *cmp.Or(to.At, new(chart.Unproject(r2.Add(middle, r2.Vec{X: aside, Y: -aside})))))
 		for i, r := range own {
 			e.Set(r.path, position(carry(positions[i]), tree.Text(r.text)))
 		}

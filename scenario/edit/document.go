@@ -116,6 +116,26 @@ func (d *Document) change(edits func(e *tree.Editor)) {
 	}
 }
 
+// Together makes one step of undo from all the edits that a function makes.
+func (d *Document) Together(edits func()) {
+	first := d.at + 1
+	if edits(); d.at > first {
+		d.history, d.at = append(d.history[:first], *d.current()), first
+	}
+}
+
+// SetEach is Set for one key of several sides or units.
+func (d *Document) SetEach(paths []tree.Path, key string, value *tree.Node) {
+	p := d.outline()
+	d.change(func(e *tree.Editor) {
+		for _, path := range paths {
+			if t := p.Find(path); t != nil && t.Kind <= Unit {
+				set(e, path.Key(key), value)
+			}
+		}
+	})
+}
+
 // Set gives a key or an item a value, or removes it for nil.
 func (d *Document) Set(path tree.Path, value *tree.Node) {
 	if d.Has(path.Owner()) {
@@ -165,6 +185,7 @@ func set(e *tree.Editor, path tree.Path, value *tree.Node) {
 // dispensable are the keys that say nothing when they are empty.
 var dispensable = []string{
 	"graphics", "obstacles", "triggers", "objectives", "features", "units", "members", "params", "wind", "if", "until", "all", "any",
+	"elevation", "catalog",
 }
 
 // remove takes things out, along with the keys that this leaves empty.

@@ -49,18 +49,13 @@ type Figure struct {
 	Shape scenario.Shape
 }
 
-// AddFigure adds a figure. If mention is given, it is called with the figure's name for further edits, and all are undone as one.
-func (d *Document) AddFigure(f Figure, points []geo.LatLon, mention func(name *tree.Node)) tree.Path {
+// AddFigure adds a figure.
+func (d *Document) AddFigure(f Figure, points []geo.LatLon) tree.Path {
 	var sort *tree.Node
 	if f.Kind != Graphic {
 		sort = tree.Text(f.Sort)
 	}
-	path := d.add(Lists[f.Kind], f.Name, tree.Map, pair("kind", sort), pair(string(f.Shape), Outline(f.Shape, points)))
-	if first := d.at; mention != nil {
-		mention(tree.Name(path.Last()))
-		d.history, d.at = append(d.history[:first], *d.current()), first
-	}
-	return path
+	return d.add(Lists[f.Kind], f.Name, tree.Map, pair("kind", sort), pair(string(f.Shape), Outline(f.Shape, points)))
 }
 
 // Reshape gives a figure new points. Those that have not moved stay as they are written.
@@ -166,7 +161,7 @@ func (m mover) figure(t *Thing) {
 // unit moves one that was dragged, or that is below one.
 func (m mover) unit(t *Thing, dragged bool) {
 	at, heading := t.Entry.Get("at"), t.Entry.Get("heading")
-	if t.Points != nil && (at != nil || dragged && t.anchored()) && !m.follows(at) {
+	if t.Points != nil && (at != nil || dragged && t.Anchored()) && !m.follows(at) {
 		from := m.picture.Chart.Unproject(t.Points[0])
 		if to := m.Carry(from); geo.Distance(m.picture.Chart.Project(to), t.Points[0]) > 0.05 {
 			m.editor.Set(t.Path.Key("at"), position(to, at))
@@ -182,4 +177,27 @@ func (m mover) unit(t *Thing, dragged bool) {
 	for _, sub := range t.Children {
 		m.unit(sub, false)
 	}
+}
+
+// Place puts a unit at a position, with all below it.
+func (d *Document) Place(unit tree.Path, at geo.LatLon) {
+	p := d.outline()
+	t := p.Find(unit)
+	if t == nil || t.Kind != Unit {
+		return
+	}
+	switch {
+	case t.Unit.MountedIn != 0:
+		d.Fill(Form{Path: unit}, pair("at", position(at, nil)), pair("mounted_in", nil), pair("mounted", tree.Text("false")))
+	case t.Points == nil:
+		d.Set(unit.Key("at"), position(at, nil))
+	default:
+		d.Move(Motion{Carry: shift(p.Chart.Unproject(t.Points[0]), at)}, unit)
+	}
+}
+
+// shift returns what carries one position to another, and all others by as far in the same direction.
+func shift(from, to geo.LatLon) func(geo.LatLon) geo.LatLon {
+	source, target := geo.NewMap(from), geo.NewMap(to)
+	return func(at geo.LatLon) geo.LatLon { return target.Unproject(source.Project(at)) }
 }

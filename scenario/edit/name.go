@@ -42,7 +42,7 @@ func (d *Document) namesBelow(parent tree.Path) names {
 }
 
 var (
-	numbered = regexp.MustCompile(`^(\d{1,6})(\D.*)$|^(.*\D)(\d{1,6})$`)
+	numbered = regexp.MustCompile(`^(\d{1,6})( .*)$|^(.* )(\d{1,6})$`)
 	lettered = regexp.MustCompile(`^[A-Y] `)
 )
 

@@ -2,9 +2,10 @@ package edit
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"math"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"gonum.org/v1/gonum/spatial/r2"
@@ -12,14 +13,15 @@ import (
 	"github.com/opfor/opfor/cgf"
 	"github.com/opfor/opfor/scenario"
 	"github.com/opfor/opfor/scenario/edit/tree"
+	"github.com/opfor/opfor/terrain"
 	"github.com/opfor/opfor/terrain/format"
 	"github.com/opfor/opfor/terrain/geo"
 )
 
 // Ground says where a new scenario is played.
 type Ground struct {
-	Center geo.LatLon
-	Size   r2.Vec // metres, east to west and north to south
+	Center *geo.LatLon // nil for the middle of the files
+	Size   r2.Vec      // metres, east to west and north to south; cut to what the files cover
 
 	Files []string // of elevation and features; with none, a square of ground is generated
 
@@ -27,37 +29,49 @@ type Ground struct {
 	Flat, Coast bool
 }
 
-// Survey returns the ground that some terrain files cover, cut to at most so many metres on a side. It lies round the features,
-// if there are any, since those seldom cover all of the elevation.
-func Survey(files []string, most float64) (Ground, error) {
-	request := format.Sort(files)
-	if len(request.Elevation) == 0 {
-		return Ground{}, fmt.Errorf("%w among the files; add a GeoTIFF, DTED, SRTM or ASCII grid", format.ErrNoData)
-	}
-	source, _, err := format.Load(request)
+// centred returns the ground in the middle of its files. That is the middle of the features, if they map a fair area, since
+// they seldom cover all of the elevation.
+func (g Ground) centred() (Ground, error) {
+	const fair = 2000 // metres
+	source, _, err := format.Load(format.Sort(g.Files))
 	if err != nil {
-		return Ground{}, err
+		return g, err
 	}
 	chart, box := geo.NewMap(source.Origin), source.Bounds
-	var centres geo.Line
+	if box == (r2.Box{}) {
+		ground, err := terrain.New(terrain.Source{Origin: source.Origin, Grids: source.Grids})
+		if err != nil {
+			return g, fmt.Errorf("%w; or give the centre of the play area", err)
+		}
+		box = ground.Bounds()
+	}
+	var east, north []float64
 	for _, feature := range source.Features {
 		middle := feature.Geometry.Bound().Center()
 		if at := chart.Project(geo.LatLon{Lat: middle.Lat(), Lon: middle.Lon()}); box.Contains(at) {
-			centres = append(centres, at)
+			east, north = append(east, at.X), append(north, at.Y)
 		}
 	}
-	if len(centres) > 0 {
-		const least = 2000 // metres
-		if mapped := centres.Bounds(); min(mapped.Size().X, mapped.Size().Y) > least {
-			box = mapped
-		}
+	slices.Sort(east)
+	slices.Sort(north)
+	// A few roads and rivers run far past the edge of any extract.
+	if first, last := len(east)/100, len(east)-1-len(east)/100; last > 0 && min(east[last]-east[first], north[last]-north[first]) > fair {
+		box = r2.NewBox(east[first], north[first], east[last], north[last])
 	}
-	size := r2.Vec{X: math.Floor(min(box.Size().X, most)/100) * 100, Y: math.Floor(min(box.Size().Y, most)/100) * 100}
-	return Ground{Center: chart.Unproject(box.Center()), Size: size, Files: files}, nil
+	g.Center, g.Size = new(chart.Unproject(box.Center())), r2.Vec{X: min(box.Size().X, g.Size.X), Y: min(box.Size().Y, g.Size.Y)}
+	return g, nil
 }
 
-// New returns a scenario with a friendly side and an opposing one, and no units.
-func New(name string, g Ground) *Document {
+// New returns a scenario with a friendly side and an opposing one, and no units. It loads the ground, which may take seconds.
+func New(name string, g Ground) (_ *Document, err error) {
+	if len(g.Files) > 0 && len(format.Sort(g.Files).Elevation) == 0 {
+		return nil, errors.New("none of the files holds heights; add a GeoTIFF, DTED, SRTM or ASCII grid")
+	}
+	if g.Center == nil {
+		if g, err = g.centred(); err != nil {
+			return nil, err
+		}
+	}
 	side := func(name string, force cgf.Force) *tree.Node {
 		return tree.Block(pair("name", tree.Text(name)), pair("force", tree.Text(force.String())))
 	}
@@ -69,7 +83,14 @@ func New(name string, g Ground) *Document {
 		pair("terrain", g.entry()),
 		pair("sides", tree.List(side("Blue", cgf.Friendly), side("Red", cgf.Opposing))),
 	)})
-	return d
+	var faults []error
+	for _, fault := range d.checker.check(d.Location(), d.current().File).Faults {
+		faults = append(faults, errors.New(fault.Message))
+	}
+	if len(faults) > 0 {
+		return nil, errors.Join(faults...)
+	}
+	return d, nil
 }
 
 func (g Ground) entry() *tree.Node {
@@ -81,7 +102,7 @@ func (g Ground) entry() *tree.Node {
 			return nil
 		}
 		return tree.Block(pair("generate", tree.Map(
-			pair("center", position(g.Center, nil)), pair("size", tree.Text(strconv.FormatFloat(g.Size.X/1000, 'f', -1, 64)+"km")),
+			pair("center", position(*g.Center, nil)), pair("size", tree.Text(strconv.FormatFloat(g.Size.X/1000, 'f', -1, 64)+"km")),
 			pair("seed", tree.Text(strconv.FormatUint(g.Seed, 10))), pair("flat", flag(g.Flat)), pair("coast", flag(g.Coast)),
 		)))
 	}
@@ -104,7 +125,7 @@ func (g Ground) entry() *tree.Node {
 	for _, layer := range request.Features {
 		features = append(features, layer.Path)
 	}
-	chart, half := geo.NewMap(g.Center), r2.Scale(0.5, g.Size)
+	chart, half := geo.NewMap(*g.Center), r2.Scale(0.5, g.Size)
 	corners := Outline(scenario.Line, []geo.LatLon{chart.Unproject(r2.Scale(-1, half)), chart.Unproject(half)})
 	return tree.Block(pair("elevation", files(request.Elevation)), pair("area", corners), pair("features", files(features)))
 }

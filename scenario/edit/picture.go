@@ -153,7 +153,8 @@ func (p *Picture) drawForces() {
 
 var shapes = []scenario.Shape{scenario.Point, scenario.Line, scenario.Area}
 
-func shapeOf(entry *tree.Node) scenario.Shape {
+// ShapeOf returns the shape of a figure, or nothing if it has none.
+func ShapeOf(entry *tree.Node) scenario.Shape {
 	for _, shape := range shapes {
 		if entry.Get(string(shape)) != nil {
 			return shape
@@ -164,7 +165,7 @@ func shapeOf(entry *tree.Node) scenario.Shape {
 
 // trace finds a figure's points.
 func (p *Picture) trace(t *Thing) {
-	if t.Shape = shapeOf(t.Entry); t.Shape == "" {
+	if t.Shape = ShapeOf(t.Entry); t.Shape == "" {
 		return
 	}
 	for _, item := range t.Entry.Get(string(t.Shape)).Items() {

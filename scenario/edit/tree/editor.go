@@ -159,7 +159,7 @@ func (e *Editor) replace(c chain, i int, value *Node) {
 	if old.kind == scalar && child.kind == scalar && old.alias == nil && old.text[0] != '|' && old.text[0] != '>' {
 		if old.text[0] == '\'' && !strings.Contains(quoted(child.value).text, `\`) {
 			child.text = "'" + strings.ReplaceAll(child.value, "'", "''") + "'"
-		} else if old.text[0] == '"' {
+		} else if old.text[0] == '"' && Name(old.value).text == old.value { // quoted by choice
 			child.text = quoted(child.value).text
 		}
 	} else if !old.flow || !child.flow || old.alias != nil || child.text == "" {

@@ -52,7 +52,7 @@ func Parse(name string, data []byte) (File, error) {
 		}
 	}
 	f.before, f.after, f.aliases = f.Root.gap, text[s.at:], len(s.anchored) > 0
-	f.Root.step++
+	f.Root.step-- // it was measured from column -1
 	return f, nil
 }
 

@@ -1,0 +1,47 @@
+package author
+
+import (
+	"github.com/opfor/opfor/scenario"
+	"github.com/opfor/opfor/scenario/edit"
+	"github.com/opfor/opfor/ui/text"
+)
+
+// outline adds a figure's points.
+func (s *sheet) outline() {
+	shape := edit.ShapeOf(s.node())
+	if shape == scenario.Point || shape == "" {
+		s.where(text.T("Position"), "point", "", scenario.Point, true)
+		return
+	}
+	s.row(text.T("Positions"), s.field(string(shape), "", names))
+	s.note(text.T("On the map, drag a corner to move it, drag the middle of an edge to add one, and double-click a corner to remove it."))
+}
+
+func (s *sheet) obstacle() {
+	s.choice(text.T("Kind"), "kind", options([]string{"minefield", "barrier"}), "")
+	if edit.ShapeOf(s.node()) != scenario.Area || s.get("width") != nil {
+		s.text(text.T("Width"), "width", example("100m"))
+	}
+	if scenario.KeyOf(s.get("kind").String()) == "minefield" || s.get("mines") != nil {
+		s.text(text.T("Mines"), "mines", text.T("One in 200 m²"))
+	}
+	s.mention(text.T("Known to"), "known_to", text.T("No side"), edit.Side)
+	s.outline()
+}
+
+func (s *sheet) feature() {
+	s.choice(text.T("Kind"), "kind", options([]string{"road", "river", "lake", "sea", "wood", "marsh", "building", "ford", "place"}), "")
+	kind := scenario.KeyOf(s.get("kind").String())
+	if kind == "road" || s.get("class") != nil || s.get("bridge") != nil || s.get("ford") != nil {
+		s.choice(text.T("Class"), "class", options([]string{"highway", "main", "minor", "track", "path"}), word("minor"))
+		s.tick(text.T("Bridge"), "bridge")
+		s.tick(text.T("Ford"), "ford")
+	}
+	if edit.ShapeOf(s.node()) != scenario.Area && kind != "place" {
+		s.text(text.T("Width"), "width", example("10m"))
+	}
+	if kind == "wood" || kind == "building" {
+		s.text(text.T("Height"), "height", example("15m"))
+	}
+	s.outline()
+}
