@@ -20,6 +20,9 @@ var (
 	Examples = folder("examples")
 )
 
+// Demo is the name of the example that runs when none is named.
+const Demo = "company-attack"
+
 // Drills is the Lua that the library's doctrines share, and that any doctrine has as the global drills.
 //
 //go:embed drills.lua

@@ -12,10 +12,11 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/opfor/opfor/cmd/internal/release"
 )
 
-// version is the release that this source belongs to.
-const version = "0.1.0"
+const version = release.Version
 
 // commands holds a constructor for each subcommand; each file adds its own.
 var commands []func() *cobra.Command

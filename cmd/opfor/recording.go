@@ -1,20 +1,15 @@
 package main
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
 	"github.com/opfor/opfor/scenario/exercise"
 	"github.com/opfor/opfor/scenario/recording"
+	"github.com/opfor/opfor/scenario/review"
 )
 
 // timeFlag is a time into an exercise: a duration such as 12m30s, or 12:30 as Opfor prints it.
@@ -72,46 +67,9 @@ func save(cmd *cobra.Command, path string, write func(io.Writer) error) error {
 	if path == "" || path == "-" {
 		return write(cmd.OutOrStdout())
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	existing, err := os.Stat(path)
-	isNew := err != nil
-	if !isNew && !existing.Mode().IsRegular() {
-		// A device or a pipe is written to, not replaced.
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
-		if err != nil {
-			return err
-		}
-		return errors.Join(write(file), file.Close())
-	}
-	if r, err := recording.Open(path); err == nil {
-		r.Close()
-		return usagef("%s is a recording, and is never overwritten; give -o another name", path)
-	}
-	if strings.EqualFold(filepath.Ext(path), ".opfor") {
-		return usagef("%s would be taken for a recording; give -o another name", path)
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	reader, writer := io.Pipe()
-	saved := make(chan error)
-	go func() {
-		err := atomic.WriteFile(path, reader)
-		reader.CloseWithError(err)
-		saved <- err
-	}()
-	err = write(writer)
-	writer.CloseWithError(err)
-	if saveErr := <-saved; saveErr != nil && (err == nil || errors.Is(err, saveErr)) {
-		return fmt.Errorf("%s: %w", path, saveErr)
-	}
-	if errors.Is(err, context.Canceled) {
-		return fmt.Errorf("interrupted, so %s was not written", path)
-	}
-	if err == nil && isNew {
-		return os.Chmod(path, 0o644) // it began as a temporary file, which only its owner can read
+	err := review.Save(path, write)
+	if errors.Is(err, review.ErrRecording) {
+		return usagef("%v; give -o another name", err)
 	}
 	return err
 }

@@ -60,15 +60,13 @@ func newRunCommand() *cobra.Command {
 	return cmd
 }
 
-const demo = "company-attack"
-
 // loadScenario loads the file that the arguments name, or else the example of that name, or with no name the demo.
 func loadScenario(cmd *cobra.Command, args []string) (played *scenario.Scenario, err error) {
 	examples, _ := fs.Glob(scripts.Examples, "*.yaml") // the pattern is well formed
 	for i, file := range examples {
 		examples[i] = strings.TrimSuffix(file, ".yaml")
 	}
-	name, onDisk := demo, false
+	name, onDisk := scripts.Demo, false
 	if len(args) > 0 {
 		info, err := os.Stat(args[0])
 		name, onDisk = args[0], err == nil && !info.IsDir()

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -20,7 +19,7 @@ import (
 
 // The reasons for which Save asks for a decision.
 var (
-	ErrUntitled      = errors.New("the scenario has no file yet")
+	ErrUntitled      = errors.New("it has no file yet")
 	ErrChangedOnDisk = errors.New("the file has changed since it was opened")
 )
 
@@ -78,14 +77,8 @@ func read(file string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(f, strict.MaxBytes+1))
 }
 
-// ChangedOnDisk reports whether the file holds something other than what was last read or saved. One that is gone has nothing to lose.
-func (d *Document) ChangedOnDisk() bool {
-	if d.file == "" {
-		return false
-	}
-	data, err := read(d.file)
-	return !errors.Is(err, fs.ErrNotExist) && (err != nil || !bytes.Equal(data, d.disk))
-}
+// ChangedOnDisk reports whether the file holds something other than what was last read or saved.
+func (d *Document) ChangedOnDisk() bool { return differs(d.file, d.disk) }
 
 // Save writes the document to its file, unless there is none or it has ChangedOnDisk.
 func (d *Document) Save() error {

@@ -49,11 +49,7 @@ type keeper struct {
 	err error
 }
 
-// KeepRecovery has unsaved work copied into a folder after each edit, until Close.
-func (d *Document) KeepRecovery(folder string) error {
-	if d.keeper != nil {
-		return nil
-	}
+func newKeeper(folder string) (*keeper, error) {
 	k := &keeper{path: filepath.Join(folder, rand.Text()+recoveryEnding)}
 	k.lock = flock.New(k.path + lockEnding)
 	err := os.MkdirAll(folder, 0o700)
@@ -61,14 +57,29 @@ func (d *Document) KeepRecovery(folder string) error {
 		err = k.lock.Lock()
 	}
 	if err != nil {
-		return fmt.Errorf("unsaved work cannot be kept safe from a crash: %w", err)
+		return nil, fmt.Errorf("unsaved work cannot be kept safe from a crash: %w", err)
 	}
-	d.keeper = k
+	return k, nil
+}
+
+// KeepRecovery has unsaved work copied into a folder after each edit, until Close.
+func (d *Document) KeepRecovery(folder string) (err error) {
+	if d.keeper != nil {
+		return nil
+	}
+	if d.keeper, err = newKeeper(folder); err != nil {
+		return err
+	}
 	d.safeguard()
+	return d.keeper.succeed(d.restored)
+}
+
+// succeed waits for the first copy, and only then discards the one that the work was restored from, if any.
+func (k *keeper) succeed(restored *Recovery) error {
 	k.jobs.wait()
-	// What it was restored from is needed until now.
-	if err = d.RecoveryError(); err == nil && d.restored != nil {
-		d.restored.Discard()
+	err := k.failure()
+	if err == nil && restored != nil {
+		restored.Discard()
 	}
 	return err
 }
@@ -78,9 +89,13 @@ func (d *Document) RecoveryError() error {
 	if d.keeper == nil {
 		return nil
 	}
-	d.keeper.mu.Lock()
-	defer d.keeper.mu.Unlock()
-	return d.keeper.err
+	return d.keeper.failure()
+}
+
+func (k *keeper) failure() error {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.err
 }
 
 func (d *Document) safeguard() {
@@ -88,12 +103,17 @@ func (d *Document) safeguard() {
 	if k == nil {
 		return
 	}
-	v, modified := *d.current(), d.Modified()
+	v := *d.current()
 	kept := copyOnDisk{Recovery: Recovery{File: d.file, Title: d.Title(), Time: time.Now()}, Folder: v.folder, Disk: d.disk}
+	k.keep(d.Modified(), kept, v.Bytes)
+}
+
+// keep writes a copy, or removes it if there is nothing to lose.
+func (k *keeper) keep(modified bool, kept copyOnDisk, text func() ([]byte, error)) {
 	k.jobs.run(func() {
 		var err error
 		if modified {
-			err = kept.write(k.path, v)
+			err = kept.write(k.path, text)
 		} else if err = os.Remove(k.path); errors.Is(err, fs.ErrNotExist) {
 			err = nil
 		}
@@ -103,8 +123,8 @@ func (d *Document) safeguard() {
 	})
 }
 
-func (c copyOnDisk) write(path string, v version) (err error) {
-	if c.Text, err = v.Bytes(); err != nil {
+func (c copyOnDisk) write(path string, text func() ([]byte, error)) (err error) {
+	if c.Text, err = text(); err != nil {
 		return err
 	}
 	data, err := json.Marshal(c)
@@ -116,11 +136,15 @@ func (c copyOnDisk) write(path string, v version) (err error) {
 
 // Close forgets the recovery copy. Call it once the work is saved, or the user has chosen to lose it.
 func (d *Document) Close() {
-	if k := d.keeper; k != nil {
+	d.keeper.close()
+	d.keeper = nil
+}
+
+func (k *keeper) close() {
+	if k != nil {
 		k.jobs.wait()
 		k.lock.Close()
 		Recovery{path: k.path}.Discard()
-		d.keeper = nil
 	}
 }
 
