@@ -56,9 +56,9 @@ func tanks(name string, x, y float64) force { return force{name: name, kind: "T-
 // subordinate puts it under the first unit.
 func (f force) subordinate() force { f.parent = 1; return f }
 
-// target is an enemy that never fires and never dies.
-func target(x, y float64) force {
-	return force{name: "Enemy", kind: "M1A2", side: blue, x: x, y: y, change: func(s *cgf.UnitSpec) {
+// target is an enemy that never fires and never dies, so far north of the origin.
+func target(y float64) force {
+	return force{name: "Enemy", kind: "M1A2", side: blue, y: y, change: func(s *cgf.UnitSpec) {
 		s.ROE, s.Invulnerable, s.Steadfast = cgf.WeaponsHold, true, true
 	}}
 }

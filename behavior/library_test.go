@@ -26,7 +26,7 @@ func TestLibraryIsCleanAndDescribed(t *testing.T) {
 func TestAmbushHoldsFireUntilTheEnemyIsInTheZoneThenSlipsAway(t *testing.T) {
 	for _, name := range []string{"example.lua", "ambush"} {
 		t.Run(name, func(t *testing.T) {
-			f := deploy(t, plain(), tanks("A", 0, 0), target(0, 2000)).load("example.lua", string(must(os.ReadFile("testdata/ambush.lua"))))
+			f := deploy(t, plain(), tanks("A", 0, 0), target(2000)).load("example.lua", string(must(os.ReadFile("testdata/ambush.lua"))))
 			f.assign(1, name, "{zone: 0 800 300, fallback: 0 -600}").plan(2, "[wait: 1m, move: 0 800, wait: 30s, move: 0 6000]")
 			f.run(time.Minute).expectStates(1, "hide")
 			if len(f.events(cgf.Detected, 1)) == 0 || len(f.events(cgf.Fired, 1)) > 0 {

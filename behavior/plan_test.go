@@ -51,7 +51,7 @@ func TestIfSkipsAStepUnlessEveryConditionHolds(t *testing.T) {
 	f := planned(t, `[roe: hold, wait: 1m,
   {log: a, if: {contact: yes, enemy_within: 1km}}, {log: b, if: {contact: yes, enemy_within: 100m}}, {log: c, if: {enemy_in: 0 700 300}},
   {log: d, if: {under_fire: true}}, {log: e, if: {strength_below: 70%}}, {log: f, if: {strength_below: 60%}},
-  {log: g, if: {ammunition_below: 50%}}, {log: h, if: {fuel_below: 50%}}, {log: i, if: {time: 1m}}, {log: j, if: {time: 1h}}]`, target(0, 700))
+  {log: g, if: {ammunition_below: 50%}}, {log: h, if: {fuel_below: 50%}}, {log: i, if: {time: 1m}}, {log: j, if: {time: 1h}}]`, target(700))
 	f.command(cgf.Inflict{Unit: 1, Entity: 3, Damage: cgf.Destroyed}).run(2*time.Minute).expect(cgf.Log, 1, "a, c, e, i")
 }
 

@@ -130,7 +130,7 @@ func TestRuleTablesRecordTheWinner(t *testing.T) {
 }
 
 func company(t *testing.T, commander string) *field {
-	return deploy(t, plain(), force{name: "Coy"}, tanks("1", 0, 0).subordinate(), tanks("2", 500, 0).subordinate(), target(0, 7500)).
+	return deploy(t, plain(), force{name: "Coy"}, tanks("1", 0, 0).subordinate(), tanks("2", 500, 0).subordinate(), target(7500)).
 		load("c.lua", commander).
 		load("sub.lua", `return doctrine { params = { wait = param.duration "x" }, initial = "a", states = {
   a = { enter = function(unit) unit:wait(unit.params.wait) end,
@@ -186,7 +186,7 @@ func TestDoctrineCannotLearnOfAnEnemyThatNobodyDetected(t *testing.T) {
 		}
 	}
 	for _, code := range []string{"unit.params.u:position()", "unit.params.u:alive()", "unit:move_to(unit.params.u)", "unit.params.u:subordinates()"} {
-		f := deploy(t, plain(), tanks("A", 0, 0), target(0, 7500)).load("t.lua", strings.Replace(entering(code), "{", `{ params = { u = param.unit "x" },`, 1))
+		f := deploy(t, plain(), tanks("A", 0, 0), target(7500)).load("t.lua", strings.Replace(entering(code), "{", `{ params = { u = param.unit "x" },`, 1))
 		if got := f.assign(1, "t.lua", "u: Enemy").run(tick).texts(cgf.ScriptError, 1); !strings.Contains(got, "not a friendly unit") {
 			t.Errorf("%s gives %q", code, got)
 		}
@@ -194,7 +194,7 @@ func TestDoctrineCannotLearnOfAnEnemyThatNobodyDetected(t *testing.T) {
 }
 
 func TestContactKeptInMemoryStaysUpToDate(t *testing.T) {
-	f := deploy(t, plain(), force{name: "A", kind: "T-72B", change: func(s *cgf.UnitSpec) { s.ROE = cgf.WeaponsHold }}, target(0, 600))
+	f := deploy(t, plain(), force{name: "A", kind: "T-72B", change: func(s *cgf.UnitSpec) { s.ROE = cgf.WeaponsHold }}, target(600))
 	f.load("t.lua", `return doctrine { initial = "a", states = { a = { on = {
   keep = function(unit)
     local all = unit:contacts { within = "1km", domain = "land", level = "identified" }
@@ -364,7 +364,7 @@ func TestBusyTickLeavesTheRestForTheNext(t *testing.T) {
 }
 
 func TestUnitsWithNoCommanderSignalThoseThatListen(t *testing.T) {
-	f := deploy(t, plain(), tanks("A", 0, 0), tanks("B", 500, 0), tanks("C", 1000, 0), target(0, 900))
+	f := deploy(t, plain(), tanks("A", 0, 0), tanks("B", 500, 0), tanks("C", 1000, 0), target(900))
 	f.plan(1, "[wait: 1s, signal: go, signal: unheard]").plan(2, "[until: {signal: go}, log: went]").plan(3, "[wait: 1h]").plan(4, "[until: {signal: go}, log: overheard]")
 	f.run(10*time.Second).expect(cgf.Log, 0, "went").expect(cgf.Received, 3, "").expect(cgf.Received, 1, "signal go, signal unheard")
 }

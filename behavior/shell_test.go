@@ -145,7 +145,7 @@ func TestConsoleDescribesItsOwnFunctions(t *testing.T) {
 			commands = append(commands, command)
 		})...)},
 	}
-	shell := behavior.NewShell(deploy(t, plain(), tanks("A", 0, 0), target(0, 900)).runtime, sandbox.Options{}, api...)
+	shell := behavior.NewShell(deploy(t, plain(), tanks("A", 0, 0), target(900)).runtime, sandbox.Options{}, api...)
 	must(shell.Run("console", `enemy = unit "enemy"`))
 	results := must(shell.Run("console", `enemy:hold_fire(); return enemy, enemy:distance_to "0 0" > 800`))
 	if got := sandbox.Text(results[0]) + results[1].String(); got != "Enemytrue" || commands[0] != (cgf.SetROE{Unit: 2, ROE: cgf.WeaponsHold}) {

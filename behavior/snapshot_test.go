@@ -79,7 +79,7 @@ func TestRestoredRunGoesOnExactlyAsTheUnbrokenOne(t *testing.T) {
 				f.tick()
 			}
 		}
-		f := deploy(t, plain(), force{name: "Coy"}, tanks("1", 0, 0).subordinate(), tanks("2", 300, 0).subordinate(), target(0, 1500))
+		f := deploy(t, plain(), force{name: "Coy"}, tanks("1", 0, 0).subordinate(), tanks("2", 300, 0).subordinate(), target(1500))
 		f.load("t.lua", restless).assign(1, "t.lua", "").command(cgf.Reseed{Seed: seed})
 		f.plan(4, "[{label: top, move: 200 1400, until: {after: 9s, signal: alarm}}, {doctrine: patrol, params: {route: 0 1500, laps: 1}}, goto: top]")
 		play(f, 0, broken)

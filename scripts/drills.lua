@@ -480,20 +480,32 @@ function drills.air_attack(changes)
   }, changes)
 end
 
+--- Reports whether a unit on the ground is low on ammunition or fuel, and free to go for more.
+---@param unit OwnUnit
+---@return boolean
+function drills.short(unit)
+  return math.min(unit:ammunition(), unit:fuel()) < SHORT and unit:time() >= (unit.mem.next_resupply or 0)
+    and unit:domain() == "land" and not unit:carrier()
+    and (unit:ammunition() == 0 or not unit:firing() and not unit:under_fire())
+end
+
+--- Sends a unit to its side's supplies. In case there are none, it does not count as short for a while.
+---@param unit OwnUnit
+function drills.seek_supplies(unit)
+  unit.mem.next_resupply = unit:time() + 900
+  unit:resupply()
+end
+
 --- Returns the reaction to low supplies: once out of the fight, go to the side's supplies, refill, and come back.
 ---@param changes Reaction?
 ---@return Reaction
 function drills.resupply(changes)
   return adapted({
     priority = 1, why = "it is short of supplies",
-    test = function(unit)
-      return math.min(unit:ammunition(), unit:fuel()) < SHORT and unit:time() >= (unit.mem.next_resupply or 0)
-        and unit:domain() == "land" and not unit:carrier()
-        and (unit:ammunition() == 0 or not unit:firing() and not unit:under_fire())
-    end,
+    -- Supplies change slowly, and thousands of units may be asking.
+    test = function(unit) return unit:time() % 10 < 1 and drills.short(unit) end,
     enter = function(unit)
-      unit.mem.next_resupply = unit:time() + 900 -- in case there are none to be had
-      unit:resupply()
+      drills.seek_supplies(unit)
       if unit:speed() < 1 then unit:occupy(unit:position(), { facing = drills.ahead(unit) }) end
     end,
   }, changes)

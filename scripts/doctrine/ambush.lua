@@ -2,7 +2,7 @@
 
 ---@param unit OwnUnit
 local function in_the_zone(unit)
-  return unit:enemies { area = unit.params.zone, age = 30 }
+  return unit:enemies() == 0 and 0 or unit:enemies { area = unit.params.zone, age = 30 }
 end
 
 return doctrine {
@@ -45,6 +45,9 @@ return doctrine {
         if unit:distance_to(unit.params.fallback) < 200 then
           unit:hold() -- it has already fallen back once
           return
+        end
+        for _, squad in ipairs(drills.squads(unit)) do
+          if not squad:carrier() then squad:order("withdraw", { to = unit.params.fallback }, "to get away on foot") end
         end
         unit:smoke()
         unit:move_to(unit.params.fallback, { by = "concealed", facing = unit.params.zone, speed = drills.FLAT_OUT })

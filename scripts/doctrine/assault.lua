@@ -14,7 +14,7 @@ end
 
 ---@param unit OwnUnit
 local function defended(unit)
-  return unit:enemies { area = ground(unit), domain = unit:domain(), age = 45 } > 0
+  return unit:enemies { area = ground(unit), domain = unit:domain() } > 0
 end
 
 --- Where a counterattack would come from.

@@ -1,4 +1,9 @@
--- Goes round a route, and halts to fight whatever it meets.
+-- Goes round a route, and halts to fight whatever it meets. If it runs short, it goes for supplies between two points.
+
+---@param unit OwnUnit
+local function count_leg(unit)
+  unit.mem.legs, unit.mem.missed = (unit.mem.legs or 0) + 1, nil
+end
 
 return doctrine {
   params = {
@@ -24,8 +29,8 @@ return doctrine {
               local laps = unit.params.laps
               return laps and (unit.mem.legs or 0) + 1 >= laps * #unit.params.route
             end },
-          { to = "travel", why = "it reached a point",
-            act = function(unit) unit.mem.legs, unit.mem.missed = (unit.mem.legs or 0) + 1, nil end },
+          { to = "resupply", why = "it is short of supplies", test = drills.short, act = count_leg },
+          { to = "travel", why = "it reached a point", act = count_leg },
         },
         failed = {
           { to = "fail", why = "it can reach none of its points",
@@ -37,6 +42,7 @@ return doctrine {
         },
       },
     },
+    resupply = { enter = drills.seek_supplies, on = { done = "travel", failed = "travel" } },
   },
   reactions = {
     fight = {
@@ -52,6 +58,5 @@ return doctrine {
       after = { "5m", to = "resume", why = "it must go on", act = function(unit) unit.mem.press_on_until = unit:time() + 60 end },
     },
     air_attack = drills.air_attack(),
-    resupply = drills.resupply { trigger = { "low_supplies", "lost_contact" } },
   },
 }

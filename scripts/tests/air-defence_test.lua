@@ -2,7 +2,10 @@ test("it lets a raid come well within range, shoots it down, and moves", functio
   simulate {
     duration = "9m", seeds = 6,
     red = { { name = "SAM", type = "red-sam-battery", at = point(0, 0), doctrine = "air-defence", params = { open_at = "5km" } } },
-    blue = { { name = "Raid", type = "blue-transport-helicopter-pair", at = point(0, 11000), heading = 180, plan = { { move = point(0, -1000) } } } },
+    blue = { {
+      name = "Raid", type = "blue-transport-helicopter-pair", at = point(0, 11000),
+      heading = 180, plan = { { move = point(0, -1000) } },
+    } },
   }:each(function(run)
     local sam = run:of "SAM"
     expect(run:of "Raid":position(sam:first "detected").y, "the raid's range when it was found"):above(7000)

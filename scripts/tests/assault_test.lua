@@ -4,7 +4,10 @@ test("carriers put their squads down short of a defended objective, and clear it
   local runs = simulate {
     duration = "15m", seeds = 4, features = { { kind = "wood", area = objective:circle(120) } },
     red = { { name = "Plt", type = "red-mech-platoon", at = point(0, -1500), doctrine = "assault", params = { objective = objective } } },
-    blue = { { name = "Post", type = "blue-rifleman", count = 8, at = point(0, -100), heading = 180, formation = "line", posture = "dug-in", invulnerable = true } },
+    blue = { {
+      name = "Post", type = "blue-rifleman", count = 8, at = point(0, -100),
+      heading = 180, formation = "line", posture = "dug-in", invulnerable = true,
+    } },
   }
   runs:each(function(run)
     local platoon = run:of "Plt"

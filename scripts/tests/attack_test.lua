@@ -56,8 +56,9 @@ test("it cannot learn of an enemy that nobody detected", function()
     return all
   end
   local blind = {}
-  unopposed { { name = "Hidden", type = "blue-tank-platoon", at = point(5500, 5500), roe = "hold" } }:each(function(run) blind[run.seed] = orders(run) end)
-  unopposed { { name = "Hidden", type = "blue-tank-platoon", at = point(1500, 1200), roe = "hold" } }:each(function(run)
+  local function enemy_at(place) return unopposed { { name = "Hidden", type = "blue-tank-platoon", at = place, roe = "hold" } } end
+  enemy_at(point(5500, 5500)):each(function(run) blind[run.seed] = orders(run) end)
+  enemy_at(point(1500, 1200)):each(function(run)
     expect(run:of "Red":first "detected", "Red's first contact"):is(nil)
     expect(orders(run), "Red's orders"):is(blind[run.seed])
   end)

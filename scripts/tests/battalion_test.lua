@@ -4,7 +4,10 @@ local hill = point(450, 600)
 test("scouts go first, the mortars fire, and the companies take the objective", function()
   simulate {
     duration = "50m", seeds = 2, ground = country,
-    red = { { name = "Bn", type = "red-tank-battalion", at = point(-100, 4800), heading = 170, doctrine = "battalion", params = { objective = hill } } },
+    red = { {
+      name = "Bn", type = "red-tank-battalion", at = point(-100, 4800),
+      heading = 170, doctrine = "battalion", params = { objective = hill },
+    } },
     blue = { { name = "Plt", type = "blue-mech-platoon", at = hill, heading = 350, doctrine = "defend" } },
   }:each(function(run)
     local battalion = run:of "Bn"

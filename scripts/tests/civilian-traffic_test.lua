@@ -18,7 +18,13 @@ end)
 test("people flee from shelling", function()
   simulate {
     duration = "7m", seeds = 3,
-    civilians = { { name = "People", type = "civilian", count = 4, at = point(0, 0), invulnerable = true, doctrine = "civilian-traffic", params = { radius = "100m" } } },
-    red = { { name = "Mortars", type = "red-mortar-platoon", at = point(0, -3000), plan = { { call_for_fire = { at = point(0, 0), rounds = 2, radius = "150m" } } } } },
+    civilians = { {
+      name = "People", type = "civilian", count = 4, at = point(0, 0),
+      invulnerable = true, doctrine = "civilian-traffic", params = { radius = "100m" },
+    } },
+    red = { {
+      name = "Mortars", type = "red-mortar-platoon", at = point(0, -3000),
+      plan = { { call_for_fire = { at = point(0, 0), rounds = 2, radius = "150m" } } },
+    } },
   }:each(function(run) expect(run:of "People":position():distance_to(point(0, 0)), "how far they got"):above(200) end)
 end)

@@ -26,8 +26,14 @@ end)
 test("it blocks an enemy that is too strong to attack", function()
   simulate {
     duration = "3m", seeds = 2,
-    red = { { name = "Reserve", type = "red-tank-platoon", at = point(0, -900), roe = "hold", doctrine = "counterattack", params = { zone = zone, launch = 7 } } },
-    blue = { { name = "Enemy", type = "M1126", count = 12, at = point(0, 0), formation = "line", spacing = "30m", roe = "hold", invulnerable = true } },
+    red = { {
+      name = "Reserve", type = "red-tank-platoon", at = point(0, -900),
+      roe = "hold", doctrine = "counterattack", params = { zone = zone, launch = 7 },
+    } },
+    blue = { {
+      name = "Enemy", type = "M1126", count = 12, at = point(0, 0),
+      formation = "line", spacing = "30m", roe = "hold", invulnerable = true,
+    } },
   }:each(function(run)
     expect(run:of "Reserve":entered "block", "when it began to block"):holds()
     expect(run:of "Reserve":entered "strike", "when it attacked"):is(nil)

@@ -6,7 +6,10 @@ test("it lets the enemy come close before it fires", function()
   simulate {
     duration = "8m", seeds = 3,
     red = { defenders { position = point(0, 400), facing = point(0, 3000), open_at = "1km" } },
-    blue = { { name = "Trucks", type = "M1083", count = 2, at = point(0, 2600), heading = 180, plan = { { wait = "3m" }, { move = point(0, 700) } } } },
+    blue = { {
+      name = "Trucks", type = "M1083", count = 2, at = point(0, 2600),
+      heading = 180, plan = { { wait = "3m" }, { move = point(0, 700) } },
+    } },
   }:each(function(run)
     local platoon = run:of "Plt"
     local opened = platoon:first "fired"
@@ -40,7 +43,10 @@ test("it shifts from under artillery, and watches again", function()
   simulate {
     duration = "6m", seeds = 3,
     red = { defenders { facing = point(0, 3000) } },
-    blue = { { name = "Mortars", type = "blue-mortar-section", at = point(0, 6000), plan = { { call_for_fire = { at = point(0, 0), rounds = 8 } } } } },
+    blue = { {
+      name = "Mortars", type = "blue-mortar-section", at = point(0, 6000),
+      plan = { { call_for_fire = { at = point(0, 0), rounds = 8 } } },
+    } },
   }:each(function(run)
     local platoon = run:of "Plt"
     if platoon:first "shelled" then expect(platoon:states(), "its states"):contains "watch, shelled, watch" end

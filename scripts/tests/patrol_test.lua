@@ -21,3 +21,13 @@ test("it halts to fight, and then goes on", function()
     expect(run:of "Plt":position(), "its position"):near(point(0, 3000), "100m")
   end)
 end)
+
+test("it goes for supplies between two points", function()
+  local short = patrol { route = { point(0, 500), point(0, 1000) }, laps = 1 }
+  short.ammunition = "10%"
+  simulate { duration = "12m", seeds = 1, red = { short, { name = "Supply", type = "red-supply-platoon", at = point(400, 500) } } }
+    :each(function(run)
+      expect(run:of "Plt":states(), "its states"):is "travel, resupply, travel, finished"
+      expect(run:of "Plt":ammunition(), "its ammunition"):is(1)
+    end)
+end)
