@@ -25,6 +25,7 @@ func expectToPass(t *testing.T, files []doctest.File) {
 	t.Helper()
 	for _, file := range files {
 		t.Run(filepath.Base(file.Target), func(t *testing.T) {
+			t.Parallel()
 			for _, result := range run(t, file, doctest.Options{}) {
 				if !result.OK {
 					t.Errorf("%s\n%v", result.Name, result.Problems)

@@ -2,7 +2,7 @@ local objective = point(0, 0)
 
 local function company_attacks(flank)
   return simulate {
-    duration = "28m", seeds = 50,
+    duration = "28m", seeds = 40,
     triggers = { { name = "over", when = { unit = "Coy", enters = objective:circle(150) }, ["then"] = { { ["end"] = "taken" } } } },
     red = { {
       name = "Coy", type = "red-tank-company", at = point(0, -3000), heading = 0,

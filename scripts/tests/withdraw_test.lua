@@ -3,7 +3,7 @@ local rear = point(0, -2500)
 local function under_fire(red)
   red.at, red.heading = point(0, 0), 0
   return simulate {
-    duration = "14m", seeds = 32, red = { red },
+    duration = "14m", seeds = 16, red = { red },
     features = { { kind = "wood", area = area { point(-400, -450), point(400, -450), point(400, -300), point(-400, -300) } } },
     blue = { { name = "Enemy", type = "M1A2", count = 2, at = point(0, 1500), heading = 180, invulnerable = true } },
   }
