@@ -263,3 +263,20 @@ func TestLeadingShipTurnsStraightForItsNextPoint(t *testing.T) {
 	}
 	f.finish(20*time.Minute, ships)
 }
+
+func TestShipsGoAboutWithoutCircling(t *testing.T) {
+	f := newField(t, plainWith(16000, patch(terrain.KindSea, box(-8000, -8000, 8000, 8000))))
+	ships := f.add(blue, "DDG-51", 3, at(0, 0), in(cgf.Wedge))
+	f.order(ships, cgf.Task{Kind: cgf.Move, Path: geo.Line{at(500, -6000)}, Formation: cgf.Column, Speed: 15})
+	var turned [3]float64
+	f.watch = func() {
+		for i, e := range f.members(ships) {
+			turned[i] += math.Abs(e.TurnRate.Degrees()) * f.TickLength().Seconds()
+		}
+	}
+	f.finish(20*time.Minute, ships)
+	// Half a turn to go about, and less than another to fall into line.
+	if slices.Max(turned[:]) > 360 {
+		t.Errorf("they turned through %.0f degrees", turned)
+	}
+}

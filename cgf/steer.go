@@ -179,6 +179,8 @@ func (a actor) lookAhead(tight bool) float64 {
 	switch {
 	case a.kind.Motion == catalog.FixedWing:
 		return max(5*speed, 0.8*a.kind.turnRadius())
+	case a.kind.domain == catalog.Sea:
+		return max(2*speed/float64(a.kind.TurnRate), 2*a.kind.Length, 60) // the width of its turning circle
 	case a.kind.domain != catalog.Land:
 		return max(5*speed, a.kind.Length, 60)
 	case tight:
@@ -205,8 +207,8 @@ func (t *turn) keepStation(a actor, station r2.Vec, speed float64) {
 		return
 	}
 	spread := math.Abs(station.X) > keepRight
-	// An aeroplane cannot turn tightly enough to pass through every point; drawing level with it must do.
-	loose := spread || a.kind.Motion == catalog.FixedWing
+	// An aeroplane or a ship cannot turn tightly enough to pass through every point; drawing level with it must do.
+	loose := spread || a.kind.Motion == catalog.FixedWing || a.kind.domain == catalog.Sea
 	gap := geo.Distance(here, d.Aim)
 	if loose {
 		gap = r2.Dot(r2.Sub(d.Aim, here), forward)
