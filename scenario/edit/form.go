@@ -32,12 +32,14 @@ func (d *Document) Fill(f Form, pairs ...tree.Pair) {
 }
 
 func (f Form) fill(e *tree.Editor, key string, value *tree.Node) {
+	// A step of a plan that is a bare word, such as "dismount", becomes a key.
+	for _, step := range []tree.Path{f.Path, f.Path.Parent()} {
+		if word := e.At(step).String(); word != "" && step.Parent().Last() == "plan" && value != nil {
+			e.Set(step, tree.Block(pair(word, tree.Map())))
+		}
+	}
 	n := e.At(f.Path)
 	lone := n != nil && !n.IsMap()
-	// A step that is a bare word, such as "dismount", becomes a key.
-	if step := f.Path.Parent(); n == nil && e.At(step).String() != "" {
-		e.Set(step, tree.Block(tree.Pair{Key: e.At(step).String(), Value: tree.Map()}))
-	}
 	switch {
 	case key == f.Short && value != nil && !value.IsMap() && len(n.Keys()) == 0:
 		e.Set(f.Path, value)
@@ -45,7 +47,7 @@ func (f Form) fill(e *tree.Editor, key string, value *tree.Node) {
 		e.Set(f.Path, tree.Map())
 	case lone && value == nil:
 	case lone && f.Short != "":
-		e.Set(f.Path, tree.Map(tree.Pair{Key: f.Short, Value: n}, tree.Pair{Key: key, Value: value}))
+		e.Set(f.Path, tree.Map(pair(f.Short, n), pair(key, value)))
 	default:
 		set(e, f.Path.Key(key), value)
 	}
