@@ -1,9 +1,15 @@
 package author
 
 import (
+	"github.com/opfor/opfor/cgf"
 	"github.com/opfor/opfor/scenario"
 	"github.com/opfor/opfor/scenario/edit"
 	"github.com/opfor/opfor/ui/text"
+)
+
+var (
+	featureKinds = []string{"road", "river", "lake", "sea", "wood", "marsh", "building", "ford", "place"}
+	roadClasses  = []string{"highway", "main", "minor", "track", "path"}
 )
 
 // outline adds a figure's points.
@@ -18,7 +24,7 @@ func (s *sheet) outline() {
 }
 
 func (s *sheet) obstacle() {
-	s.choice(text.T("Kind"), "kind", options([]string{"minefield", "barrier"}), "")
+	s.choice(text.T("Kind"), "kind", options(cgf.ObstacleKinds), "")
 	if edit.ShapeOf(s.node()) != scenario.Area || s.get("width") != nil {
 		s.text(text.T("Width"), "width", example("100m"))
 	}
@@ -30,10 +36,10 @@ func (s *sheet) obstacle() {
 }
 
 func (s *sheet) feature() {
-	s.choice(text.T("Kind"), "kind", options([]string{"road", "river", "lake", "sea", "wood", "marsh", "building", "ford", "place"}), "")
+	s.choice(text.T("Kind"), "kind", options(featureKinds), "")
 	kind := scenario.KeyOf(s.get("kind").String())
 	if kind == "road" || s.get("class") != nil || s.get("bridge") != nil || s.get("ford") != nil {
-		s.choice(text.T("Class"), "class", options([]string{"highway", "main", "minor", "track", "path"}), word("minor"))
+		s.choice(text.T("Class"), "class", options(roadClasses), word("minor"))
 		s.tick(text.T("Bridge"), "bridge")
 		s.tick(text.T("Ford"), "ford")
 	}

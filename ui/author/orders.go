@@ -142,7 +142,7 @@ func (s *sheet) params() {
 	}
 	for _, param := range params {
 		form.param(word(param.Name), param)
-		s.note(text.T(capitalised(param.Doc)))
+		s.note(capitalised(text.T(param.Doc)))
 	}
 	form.strays(params)
 }
@@ -246,7 +246,7 @@ func (s *sheet) plan() {
 func actionTitle(name string) string {
 	switch name {
 	case "roe":
-		return text.T("Weapons")
+		return text.T("Rules of fire")
 	case "hold":
 		return text.T("Hold position")
 	}

@@ -74,20 +74,21 @@ func newPalette(w *Workspace) *palette {
 	return p
 }
 
+var initials = strings.NewReplacer(" at ", " AT ", " manpads ", " MANPADS ", " sam ", " SAM ")
+
 // typeTitle returns a name in the catalogue as people read it. One such as blue-tank-platoon is translated part by part.
 func typeTitle(name string) string {
 	parts := strings.Split(name, "-")
-	if name != strings.ToLower(name) {
+	switch last := len(parts) - 1; {
+	case name != strings.ToLower(name):
 		return name
+	case text.Current() == text.English || last == 0:
+		return initials.Replace(word(name))
+	case parts[1] == "at": // anti-tank, not the parameter
+		return word(parts[0]) + word(strings.Join(parts[1:], " "))
+	default:
+		return word(parts[0]) + word(strings.Join(parts[1:last], " ")) + word(parts[last])
 	}
-	if text.Current() == text.English {
-		return capitalised(strings.NewReplacer(" at ", " AT ", " manpads ", " MANPADS ", " sam ", " SAM ").Replace(strings.Join(parts, " ")))
-	}
-	if title := word(name); len(parts) < 2 || !strings.Contains(title, " ") {
-		return title
-	}
-	last := len(parts) - 1
-	return word(parts[0]) + word(strings.Join(parts[1:last], " ")) + word(parts[last])
 }
 
 func stock(c *catalog.Catalog) (offers []offer) {
@@ -119,16 +120,21 @@ func stock(c *catalog.Catalog) (offers []offer) {
 		return cmp.Compare(rank(a), rank(b))
 	})
 	for _, e := range c.Equipment {
-		add(offer{kind: e.Name, detail: roleTitle(e.Role), symbol: symbol.OfEquipment(cgf.Other, e)}, e.Role.String())
+		o := offer{kind: e.Name, symbol: symbol.OfEquipment(cgf.Other, e)}
+		if typeTitle(e.Name) == e.Name { // a designation, which does not say what it is
+			o.detail = roleTitle(e.Role)
+		}
+		add(o, e.Role.String())
 	}
 	return offers
 }
 
 func roleTitle(role catalog.Role) string {
-	if name := role.String(); slices.Contains([]string{"ifv", "apc", "sam", "shorad", "uav"}, name) {
-		return text.T(strings.ToUpper(name))
+	title := word(role.String())
+	if slices.Contains([]string{"ifv", "apc", "sam", "shorad", "uav"}, role.String()) {
+		return strings.ToUpper(title)
 	}
-	return word(role.String())
+	return title
 }
 
 // census returns a template's first equipment, and how many of that it has in all.

@@ -65,7 +65,7 @@ func (s *sheet) action(int) (title string, _ []*fyne.MenuItem) {
 	case "signal":
 		signal := s.under("signal", "name")
 		signal.text(text.T("Signal"), "name", text.T("Needed"))
-		signal.who(text.T("Send to"), "to", text.T("Everyone"), true)
+		signal.who(text.T("Recipient"), "to", text.T("Everyone"), true)
 	case "reinforce":
 		s.who(text.T("Unit"), "reinforce", text.T("Needed"), true)
 	case "weather":

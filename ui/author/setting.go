@@ -20,14 +20,20 @@ var (
 )
 
 func (s *sheet) scenario() {
+	hint := s.note("")
+	s.updates = append(s.updates, func() {
+		if hint.set(""); s.w.picture != nil && len(s.w.picture.Units) == 0 {
+			hint.set(text.T("Drag units from the palette onto the map, and click one to give it orders."))
+		}
+	})
 	s.row(text.T("Name"), s.field("name", "", tree.Name))
 	description := s.field("description", text.T("What the exercise is about"), tree.Name)
 	description.MultiLine, description.Wrapping = true, fyne.TextWrapWord
 	description.SetMinRowsVisible(5)
 	s.row(text.T("Description"), description)
 	s.text(text.T("Duration"), "duration", text.T("No limit"))
-	s.text(text.T("Start"), "start", example("2030-06-21 05:30"))
-	s.note(text.T("The start sets the sun. Without one, daylight lasts."))
+	s.text(text.T("Date and time"), "start", example("2030-06-21 05:30"))
+	s.note(text.T("The date and time set the sun. Without them, daylight lasts."))
 	s.text(text.T("Seed"), "seed", "1")
 	s.section(text.T("Weather"), true, func() { s.under("weather", "").weather("") })
 	s.section(text.T("Advanced"), false, func() {

@@ -110,7 +110,7 @@ func (s *sheet) settings() {
 		s.choice(label, key, yesOrNo(), usual)
 	}
 	quantity := func(label, key, placeholder string) { s.text(label, key, cmp.Or(s.inherited(key), placeholder)) }
-	choice(text.T("Weapons"), "roe", cgf.ROEs)
+	choice(text.T("Rules of fire"), "roe", cgf.ROEs)
 	choice(text.T("Posture"), "posture", cgf.Postures)
 	choice(text.T("Formation"), "formation", cgf.Formations)
 	quantity(text.T("Spacing"), "spacing", example("50m"))

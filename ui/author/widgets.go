@@ -69,9 +69,14 @@ func (r *remark) set(words string) {
 	r.text.Refresh()
 }
 
-// word returns a key or a value of the file, such as hull-down, as people read it.
+// word returns a key or a value of the file, such as hull-down, as people read it. Such words are translated apart from the
+// interface's own, since many are spelt alike and mean something else: the doctrine "delay" is not a trigger's delay.
 func word(written string) string {
-	return text.T(capitalised(strings.NewReplacer("_", " ", "-", " ").Replace(written)))
+	spaced := strings.NewReplacer("_", " ", "-", " ").Replace(written)
+	if key := "word: " + strings.ToLower(spaced); text.T(key) != key {
+		return text.T(key)
+	}
+	return capitalised(spaced)
 }
 
 func capitalised(words string) string {

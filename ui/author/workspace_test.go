@@ -104,7 +104,7 @@ func TestTreeGroupsAndResubordinates(t *testing.T) {
 	}
 	d.open("1 Plt")
 	d.tapRow(d.contents.list, "2 Plt", fyne.KeyModifierShortcutDefault)
-	d.pickFrom("Weapons", "Hold")
+	d.pickFrom("Rules of fire", "Hold")
 	d.press("Group under a new unit")
 	d.drag(d.row(d.contents.list, "1 Sec"), absolute(d.row(d.contents.list, "A Coy")).AddXY(60, 10))
 	d.palette.search.SetText("blue mortar section")
