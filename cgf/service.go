@@ -10,12 +10,13 @@ import (
 // ServiceStep is a step in resupply or repair between entities of two simulators.
 type ServiceStep string
 
-// The steps. Either party may cancel, and the customer does so by moving off.
+// The steps. Moving apart cancels a service.
 const (
 	ResupplyRequested ServiceStep = "asks for supplies"
 	ResupplyOffered   ServiceStep = "offers supplies"
 	ResupplyReceived  ServiceStep = "has received supplies"
 	ResupplyCancelled ServiceStep = "cancels the resupply"
+	OfferWithdrawn    ServiceStep = "withdraws its offer"
 	RepairRequested   ServiceStep = "asks for repair"
 	RepairCompleted   ServiceStep = "has completed the repair"
 	RepairAccepted    ServiceStep = "has been repaired"
@@ -99,7 +100,9 @@ func (w *World) runServices() {
 		switch s := &w.Services[i]; {
 		case s.Ended:
 		case w.now >= s.Deadline || !w.together(s):
-			if s.Ended = true; !s.Repair {
+			if s.Ended = true; !s.Repair && s.Supplier {
+				w.takeStep(s, OfferWithdrawn)
+			} else if !s.Repair {
 				w.takeStep(s, ResupplyCancelled)
 			}
 		case s.Due != 0 && w.now >= s.Due && s.Repair:
@@ -143,7 +146,7 @@ func (c RemoteService) apply(w *World) error {
 		i, w.Services = len(w.Services), append(w.Services, fresh)
 	}
 	switch s := &w.Services[i]; {
-	case c.Step == ResupplyCancelled, s.Supplier && c.Step == RepairAccepted:
+	case c.Step == ResupplyCancelled, c.Step == OfferWithdrawn, s.Supplier && c.Step == RepairAccepted:
 		s.Ended = true
 	case s.Supplier && c.Step == ResupplyRequested:
 		s.Deadline = w.now + repairTime // the customer sets the pace of the transfer

@@ -142,6 +142,16 @@ func (r *Remotes) Update(s *State, at Arrival) {
 	r.setLive(i, true)
 }
 
+// Last returns an entity's latest state, for a protocol that sends only the parts that change.
+func (r *Remotes) Last(id ID) (s State, known bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if i, known := r.byID[id.key()]; known && r.slots[i].live {
+		return r.slots[i].state, true
+	}
+	return s, false
+}
+
 // wanted reports whether the filter lets an entity in.
 func (r *Remotes) wanted(id ID, force cgf.Force, ecef r3.Vec) bool {
 	f := &r.scene.Filter

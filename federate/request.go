@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -35,6 +36,15 @@ type Request struct {
 	Data     []Datum   // for a Query, only their IDs
 	// Interval is how often a Query is to be answered, until another with its number; 0 for once.
 	Interval time.Duration
+}
+
+// Text returns the words of a Comment.
+func (r *Request) Text() string {
+	var texts []string
+	for _, d := range r.Data {
+		texts = append(texts, Text(d.Value))
+	}
+	return strings.Join(texts, " ")
 }
 
 // Assign, as the number of the entity to be created, leaves the choice to us.

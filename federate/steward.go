@@ -3,7 +3,6 @@ package federate
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/opfor/opfor/cgf"
@@ -128,11 +127,7 @@ func remark(r *Request) string {
 		}
 		return fmt.Sprintf("peer %v reports event %d", r.From, r.Code)
 	}
-	var texts []string
-	for _, d := range r.Data {
-		texts = append(texts, Text(d.Value))
-	}
-	return fmt.Sprintf("peer %v says: %.*s", r.From, longest, strings.Join(texts, " "))
+	return fmt.Sprintf("peer %v says: %.*s", r.From, longest, r.Text())
 }
 
 // The other actions that are carried out.

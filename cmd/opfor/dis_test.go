@@ -33,13 +33,13 @@ func TestDumpPrintsWhatItHears(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer peer.Close()
-	for _, datagram := range []string{"junk", "\x06\x01\x1a\x04\x00\x00\x00\x00\x00\x0d\x00\x00\xab"} {
+	for _, datagram := range []string{"junk", "\x06\x01\x1f\x04\x00\x00\x00\x00\x00\x0d\x00\x00\xab"} {
 		if _, err := peer.Write([]byte(datagram)); err != nil {
 			t.Fatal(err)
 		}
 	}
 	rest, err := io.ReadAll(lines)
-	if err != nil || !strings.Contains(string(rest), "PDUs: 1, and 1 malformed") || !strings.Contains(out.String(), `"name":"Signal","body":"ab"`) {
+	if err != nil || !strings.Contains(string(rest), "PDUs: 1, and 1 malformed") || !strings.Contains(out.String(), `"name":"Intercom Signal","body":"ab"`) {
 		t.Errorf("printed %q and %q: %v", out.String(), rest, err)
 	}
 }

@@ -5,11 +5,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/opfor/opfor/federate"
 	"github.com/opfor/opfor/federate/dis"
 )
 
 // networkFlags are the flags of every command that sends DIS.
-type networkFlags struct{ dis.Options }
+type networkFlags struct {
+	dis.Options
+	typeMap string // its file
+}
 
 func (n *networkFlags) register(cmd *cobra.Command, addressUsage, exerciseUsage string) {
 	flags := cmd.Flags()
@@ -18,19 +22,25 @@ func (n *networkFlags) register(cmd *cobra.Command, addressUsage, exerciseUsage 
 	flags.Uint8Var(&n.Exercise, "exercise", 0, exerciseUsage)
 	flags.Uint16Var(&n.Site, "site", dis.DefaultSite, "our DIS site number, `N`")
 	flags.Uint16Var(&n.Application, "application", 0, "our DIS application number, `N`; by default each process picks its own")
+	n.registerChoices(cmd)
 }
 
 // check refuses wrong options, and zeroes, which the link would take for its defaults.
 func (n *networkFlags) check(cmd *cobra.Command) error {
 	for _, name := range []string{"dis", "dis-version", "exercise", "site", "application"} {
-		if flag := cmd.Flag(name); flag.Changed && (flag.Value.String() == "0" || flag.Value.String() == "") {
+		if flag := cmd.Flag(name); flag != nil && flag.Changed && (flag.Value.String() == "0" || flag.Value.String() == "") {
 			return usagef("--%s cannot be %q", name, flag.Value)
 		}
 	}
 	if err := n.Check(); err != nil {
 		return usageError{err}
 	}
-	return nil
+	if n.typeMap == "" {
+		return nil
+	}
+	var err error
+	n.Policy.Types, err = federate.LoadTypeMap(n.typeMap)
+	return err
 }
 
 // isOff reports whether a flag's value turns its feature off.

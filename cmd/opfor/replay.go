@@ -70,6 +70,7 @@ func newReplayCommand() *cobra.Command {
 	cmd.Flags().Var(&until, "until", "stop at this simulated time")
 	cmd.Flags().Var(&options.Speed, "speed", "a multiple of real time, or as fast as possible: `N|max`")
 	network.register(cmd, "send to `HOST:PORT`; the default stays on this machine", "the DIS exercise ID, `N`; by default one above the recorded one")
+	network.registerSending(cmd)
 	cmd.Flags().BoolVar(&json, "json", false, "print the summary as one JSON object")
 	return cmd
 }

@@ -38,7 +38,8 @@ func (f *runFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.record, "record", "", "record in `FILE|off`; by default in a new NAME-DATE-TIME.opfor here")
 	f.network.register(cmd, "send DIS to `HOST:PORT|off`; the default stays on this machine, and is off at --speed max",
 		"the DIS exercise ID, `N` (default 1)")
-	flags.StringVar(&f.network.Listen, "dis-listen", "", "hear DIS on `HOST:PORT`; by default on the port of --dis")
+	f.network.registerSending(cmd)
+	f.network.registerIntake(cmd)
 	flags.StringSliceVar(&f.sides, "sides", nil, "simulate only these sides, `NAME,...`; the others come from the network")
 	flags.StringSliceVar(&f.units, "units", nil, "simulate only these units, `NAME,...`, with their subordinates")
 	flags.BoolVar(&f.standIns, "stand-ins", false, "simulate external units too, to rehearse")

@@ -16,6 +16,8 @@ const (
 	// Of platforms.
 	mobilityKill = 1 << 1
 	smokePlume   = 1 << 5
+	engineSmoke  = 2 << 5
+	dustShift    = 7
 	flaming      = 1 << 15
 	powerOn      = 1 << 22
 
@@ -23,10 +25,20 @@ const (
 	firepowerKill    = 1 << 2
 	vehicleConcealed = 1 << 19
 
+	// Of munitions.
+	launchFlash = 1 << 16
+
 	// Of life forms.
 	stanceShift      = 16
 	weaponDeployed   = 2 << 24
 	soldierConcealed = 1 << 30
+)
+
+// The bits of an entity's capabilities.
+const (
+	givesAmmunition = 1 << 0
+	givesFuel       = 1 << 1
+	givesRepair     = 1 << 3
 )
 
 // The stances of a life form. Walking and running follow on from standing, as the gaits do.
@@ -54,7 +66,10 @@ func appearance(s *federate.State) uint32 {
 	if s.Type.Kind == federate.KindLifeForm {
 		return bits | stance(s)<<stanceShift | bitIf(!dead, weaponDeployed) | bitIf(s.Posture == cgf.DugIn, soldierConcealed)
 	}
-	bits |= bitIf(!s.Damage.Moves(), mobilityKill) | bitIf(dead, smokePlume|flaming) | bitIf(!dead, powerOn)
+	if s.Type.Kind == federate.KindMunition {
+		return bits | bitIf(!dead, powerOn|launchFlash)
+	}
+	bits |= bitIf(!s.Damage.Moves(), mobilityKill|engineSmoke) | bitIf(dead, smokePlume|flaming) | bitIf(!dead, powerOn) | uint32(s.Dust)<<dustShift
 	if s.Type.Domain == federate.DomainLand {
 		bits |= bitIf(!s.Damage.Fires(), firepowerKill) | bitIf(s.Posture == cgf.HullDown || s.Posture == cgf.DugIn, vehicleConcealed)
 	}

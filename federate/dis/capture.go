@@ -32,10 +32,10 @@ type Capture struct {
 // NewCapture starts a file in which simulation time 0 is at start. It uses the options' address and numbers; the application is
 // 1 unless given.
 func NewCapture(w io.Writer, o Options, scene federate.Scene, start time.Time) (*Capture, error) {
-	if err := o.Check(); err != nil {
+	o, scene, err := o.prepare(scene)
+	if err != nil {
 		return nil, err
 	}
-	o = o.withDefaults()
 	to, err := o.destination()
 	if err != nil {
 		return nil, err
@@ -48,7 +48,7 @@ func NewCapture(w io.Writer, o Options, scene federate.Scene, start time.Time) (
 	}
 	c := &Capture{file: bufio.NewWriter(w), packet: gopacket.NewSerializeBuffer(), layers: []gopacket.SerializableLayer{ethernet, ip, udp}}
 	numbering := federate.NewNumbering(o.Site, cmp.Or(o.Application, 1))
-	c.sender = newSender(o, federate.NewPublisher(scene, numbering, nil), numbering.Self(), start, c.write)
+	c.sender = newSender(o, federate.NewPublisher(scene, numbering, nil), numbering.Self(), newTimebase(Clock{kind: relative}, start), c.write)
 	c.pcap = pcapgo.NewWriter(c.file)
 	return c, c.pcap.WriteFileHeader(1<<16, layers.LinkTypeEthernet)
 }
@@ -69,7 +69,7 @@ func (c *Capture) Relay(datagram []byte) { c.sender.relay(slices.Clone(datagram)
 
 // Close deactivates the entities and flushes the file. It does not close the writer.
 func (c *Capture) Close() error {
-	c.sender.leave(c.now)
+	c.sender.publish(&cgf.Frame{}, nil, federate.Moment{Now: c.now})
 	return cmp.Or(c.err, c.file.Flush())
 }
 

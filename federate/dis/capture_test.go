@@ -33,6 +33,9 @@ func must[T any](value T, err error) T {
 func captured(t testing.TB, o dis.Options, frame *cgf.Frame, ticks int, tick func() []cgf.Event) []byte {
 	t.Helper()
 	var file bytes.Buffer
+	if o.Omit == nil {
+		o.Omit = noRadios
+	}
 	c := must(dis.NewCapture(&file, o, stage.Scene(), noon))
 	err := c.Publish(frame, nil)
 	for range ticks {

@@ -31,7 +31,7 @@ func Entries(packet *federate.Packet) (entries []Entry, faults []error) {
 		}
 		entry := Entry{packet, raw, pdu.New(raw.Header().Type)}
 		if entry.body != nil {
-			if err := entry.body.Decode(raw); err != nil {
+			if err := pdu.Decode(raw, entry.body); err != nil {
 				faults = append(faults, fmt.Errorf("%v: %w", raw.Header().Type, err))
 				continue
 			}
@@ -62,14 +62,51 @@ func (e Entry) facts() string {
 		return fmt.Sprintf("%s from %s", exchange(&p.Engagement, &p.Descriptor), where(p.Location))
 	case *pdu.Detonation:
 		return fmt.Sprintf("%s at %s, result %d", exchange(&p.Engagement, &p.Descriptor), where(p.Location), p.Result)
-	case *pdu.StartResume:
-		return fmt.Sprintf("%v to %v, request %d", p.Originator, p.Receiver, p.Request)
-	case *pdu.StopFreeze:
-		return fmt.Sprintf("%v to %v, request %d, reason %d", p.Originator, p.Receiver, p.Request, p.Reason)
+	case *pdu.EntityStateUpdate:
+		return fmt.Sprintf("%v at %s, %.1f m/s", p.Entity, where(p.Location), r3.Norm(vec(p.Velocity)))
+	case *pdu.Collision:
+		return fmt.Sprintf("%v with %v, event %v, %.1f m/s", p.Entity, p.Other, p.Event, r3.Norm(vec(p.Velocity)))
 	case *pdu.Acknowledge:
 		return fmt.Sprintf("%v to %v, request %d, response %d", p.Originator, p.Receiver, p.Request, p.Response)
-	default:
+	case *pdu.ActionResponse:
+		return fmt.Sprintf("%v to %v, request %d, result %d", p.Originator, p.Receiver, p.Request, p.Result)
+	case *pdu.Data:
+		return fmt.Sprintf("%v to %v, request %d, %d datums", p.Originator, p.Receiver, p.Request, len(p.Fixed)+len(p.Variable))
+	case *pdu.TransferOwnership:
+		return fmt.Sprintf("%v to %v, request %d, of %v", p.Originator, p.Receiver, p.Request, p.Entity)
+	case *pdu.Emission:
+		beams := 0
+		for _, system := range p.Systems {
+			beams += len(system.Beams)
+		}
+		return fmt.Sprintf("%v, %d systems, %d beams", p.Entity, len(p.Systems), beams)
+	case *pdu.Designator:
+		return fmt.Sprintf("%v -> %v, code %d, at %s", p.Entity, p.Target, p.Code, where(p.Location))
+	case *pdu.IFF:
+		return fmt.Sprintf("%v, system %d, modes %04x", p.Entity, p.SystemType, p.Modes)
+	case *pdu.Transmitter:
+		return fmt.Sprintf("%v radio %d, %.3f MHz, state %d", p.Entity, p.Number, float64(p.Frequency)/1e6, p.State)
+	case *pdu.Signal:
+		return fmt.Sprintf("%v radio %d, %d bits", p.Entity, p.Number, p.Bits)
+	case *pdu.Receiver:
+		return fmt.Sprintf("%v radio %d, state %d", p.Entity, p.Number, p.State)
+	case *pdu.AggregateState:
+		a := readAggregate(p)
+		return fmt.Sprintf("%v %q %v %v at %s, %d entities, %d aggregates", a.ID, a.Name, a.Force, a.Type, where(p.Location), a.Strength, len(p.Aggregates))
+	case *pdu.EnvironmentalProcess:
+		return fmt.Sprintf("%v %v, %d records", p.Process, p.ProcessType, len(p.Records))
+	}
+	if services := readService(e.body); len(services) > 0 {
+		return fmt.Sprintf("%v %s, to %v", services[0].From, services[0].Step, services[0].To)
+	}
+	r, asks := readRequest(e.body, pdu.ClockTime.Time)
+	switch {
+	case !asks:
 		return fmt.Sprintf("%d bytes", len(e.raw))
+	case r.Kind == federate.Comment:
+		return fmt.Sprintf("%v to %v, %q", r.From, r.To, r.Text())
+	default:
+		return fmt.Sprintf("%v to %v, request %d, code %d, %d datums", r.From, r.To, r.Number, r.Code, len(r.Data))
 	}
 }
 

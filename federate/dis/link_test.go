@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/opfor/opfor/cgf"
+	"github.com/opfor/opfor/federate"
 	"github.com/opfor/opfor/federate/dis"
 	"github.com/opfor/opfor/federate/dis/pdu"
 	"github.com/opfor/opfor/federate/internal/stage"
@@ -25,8 +26,12 @@ func freeAddress(host string) string {
 	return fmt.Sprint(host, ":", conn.LocalAddr().(*net.UDPAddr).Port)
 }
 
+// noRadios keeps transmitters out of the tests that count PDUs.
+var noRadios = []pdu.Type{pdu.TypeTransmitter}
+
 func open(t testing.TB, o dis.Options, frame *cgf.Frame) *dis.Link {
 	t.Helper()
+	o.Omit = append(o.Omit, noRadios...)
 	link, err := dis.Open(o, stage.Scene(), frame)
 	if err != nil {
 		t.Fatal(err)
@@ -68,7 +73,7 @@ func (p tap) next(into pdu.PDU) {
 	p.t.Helper()
 	select {
 	case raw := <-p.pdus:
-		if fmt.Sprintf("%T", pdu.New(raw.Header().Type)) != fmt.Sprintf("%T", into) || into.Decode(raw) != nil {
+		if fmt.Sprintf("%T", pdu.New(raw.Header().Type)) != fmt.Sprintf("%T", into) || pdu.Decode(raw, into) != nil {
 			p.t.Fatalf("heard %v, want %T", raw.Header().Type, into)
 		}
 	case <-time.After(10 * time.Second):
@@ -199,7 +204,7 @@ func TestALiveReset(t *testing.T) {
 	}
 
 	// As tshark has them.
-	file := pcapng(stop.Append(nil), resume.Append(nil), (&pdu.Acknowledge{Management: stop.Management, Flag: 4, Response: 1, Request: 7}).Append(nil))
+	file := pcapng(pdu.Append(nil, &stop), pdu.Append(nil, &resume), pdu.Append(nil, &pdu.Acknowledge{Management: stop.Management, Flag: 4, Response: 1, Request: 7}))
 	got := stage.Tshark(t, saved(t, file), "!_ws.malformed", "dis.pdu_type", "dis.request_id", "dis.reason", "dis.acknowledge_flag", "dis.response_flag")
 	if want := "[[14 1 6  ] [13 2   ] [15 7  4 1]]"; fmt.Sprint(got) != want {
 		t.Errorf("tshark read %v, want %v", got, want)
@@ -223,7 +228,7 @@ func TestRequestsAreAcknowledgedAndDeliveredAtTheirTime(t *testing.T) {
 		&pdu.StartResume{Management: to(0xFFFF, 0xFFFF, 0), Request: 3},
 		&pdu.StopFreeze{Management: to(1, 7, 0xFFFF), Request: 4, RealTime: pdu.ClockTimeOf(later)},
 	} {
-		send(listen, request.Append(nil))
+		send(listen, pdu.Append(nil, request))
 	}
 	var start, stop pdu.Acknowledge
 	p.next(&start)
@@ -231,8 +236,14 @@ func TestRequestsAreAcknowledgedAndDeliveredAtTheirTime(t *testing.T) {
 	if start.Request != 3 || start.Flag != 3 || stop.Request != 4 || stop.Flag != 4 || stop.Response != 1 || stop.Receiver.String() != "3:30:0" {
 		t.Fatalf("got %+v and %+v", start, stop)
 	}
-	if !<-link.Requests() || <-link.Requests() || time.Until(later) > time.Millisecond {
-		t.Error("wrong requests, or too soon")
+	var obeyed []federate.Request
+	eventually(t, "both are due", func() bool {
+		due, _ := link.Requests()
+		obeyed = append(obeyed, due...)
+		return len(obeyed) == 2
+	})
+	if obeyed[0].Kind != federate.Start || obeyed[1].Kind != federate.Freeze || time.Until(later) > time.Millisecond {
+		t.Errorf("wrong requests, or too soon: %+v", obeyed)
 	}
 }
 

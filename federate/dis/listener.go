@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"net"
 	"net/netip"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	"golang.org/x/net/ipv4"
 
@@ -29,24 +32,40 @@ type Listener struct {
 
 // Listen opens HOST:PORT. The host is a multicast group, 0.0.0.0 or nothing for every network, or an address of this machine or
 // its broadcast address, either of which hears both.
-func Listen(address string) (*Listener, error) {
-	at, err := resolve(address)
+func Listen(address string) (*Listener, error) { return Options{Listen: address}.Overhear() }
+
+// Overhear opens the listener that a link with these options would have, and sends nothing.
+func (o Options) Overhear() (*Listener, error) {
+	to, err := o.withDefaults().destination()
 	if err != nil {
 		return nil, err
 	}
-	return listen(at, true)
+	var warnings federate.Warnings
+	l, err := listenBeside(to, o, &warnings)
+	if l == nil && err == nil {
+		err = fmt.Errorf("cannot listen for DIS on %v: another program does, and unicast reaches only one", to)
+	}
+	return l, err
 }
 
 // listenBeside opens the listener of a link that sends to an address. It returns nil if there is to be none.
-func listenBeside(to netip.AddrPort, address string, warnings *federate.Warnings) (*Listener, error) {
+func listenBeside(to netip.AddrPort, o Options, warnings *federate.Warnings) (*Listener, error) {
+	card, err := findInterface(o.Interface)
+	if err != nil {
+		return nil, err
+	}
 	own, broadcast := network(to.Addr())
 	switch {
-	case address != "":
-		return Listen(address)
-	case to.Addr().IsMulticast() || to.Addr() == broadcast && own.IsLoopback():
-		return listen(to, true)
+	case o.Listen != "":
+		at, err := resolve(o.Listen)
+		if err != nil {
+			return nil, err
+		}
+		return listen(at, card, true)
+	case to.Addr().IsMulticast() || to.Addr() == broadcast && (own.IsLoopback() || own == card.address):
+		return listen(to, card, true)
 	case to.Addr() != own && !to.Addr().IsLoopback():
-		return listen(netip.AddrPortFrom(netip.IPv4Unspecified(), to.Port()), true)
+		return listen(netip.AddrPortFrom(netip.IPv4Unspecified(), to.Port()), card, true)
 	}
 	// Unicast reaches only one of the sockets that share a port, so listening where we send would rob the program we send to.
 	probe, err := net.ListenUDP("udp4", net.UDPAddrFromAddrPort(to))
@@ -55,11 +74,11 @@ func listenBeside(to netip.AddrPort, address string, warnings *federate.Warnings
 		return nil, nil
 	}
 	probe.Close()
-	return listen(to, false)
+	return listen(to, card, false)
 }
 
 // listen opens an address. Unless it is to share fairly, a program that binds the same one later gets all of its unicast.
-func listen(at netip.AddrPort, fairly bool) (*Listener, error) {
+func listen(at netip.AddrPort, card networkCard, fairly bool) (*Listener, error) {
 	hosts := []netip.Addr{at.Addr()}
 	if own, broadcast := network(at.Addr()); at.Addr() == own || at.Addr() == broadcast {
 		if hosts[0] = own; bindsBroadcast && broadcast != own {
@@ -68,7 +87,7 @@ func listen(at netip.AddrPort, fairly bool) (*Listener, error) {
 	}
 	l := new(Listener)
 	for _, host := range hosts {
-		if err := l.bind(netip.AddrPortFrom(host, at.Port()), fairly); err != nil {
+		if err := l.bind(netip.AddrPortFrom(host, at.Port()), card, fairly); err != nil {
 			l.Close()
 			if errors.Is(err, syscall.EADDRINUSE) {
 				return nil, fmt.Errorf("cannot listen for DIS on %v: another program holds the port and does not share it; stop it or choose another port", at)
@@ -79,7 +98,7 @@ func listen(at netip.AddrPort, fairly bool) (*Listener, error) {
 	return l, nil
 }
 
-func (l *Listener) bind(at netip.AddrPort, fairly bool) error {
+func (l *Listener) bind(at netip.AddrPort, card networkCard, fairly bool) error {
 	config := net.ListenConfig{Control: func(_, _ string, raw syscall.RawConn) error {
 		var err error
 		return errors.Join(raw.Control(func(fd uintptr) { err = share(fd, fairly) }), err)
@@ -91,7 +110,7 @@ func (l *Listener) bind(at netip.AddrPort, fairly bool) error {
 	conn := opened.(*net.UDPConn)
 	l.conns = append(l.conns, conn)
 	if at.Addr().IsMulticast() {
-		if err := ipv4.NewPacketConn(conn).JoinGroup(nil, net.UDPAddrFromAddrPort(at)); err != nil {
+		if err := ipv4.NewPacketConn(conn).JoinGroup(card.Interface, net.UDPAddrFromAddrPort(at)); err != nil {
 			return err
 		}
 	}
@@ -141,6 +160,33 @@ func (l *Listener) Start(hear func(datagram []byte, from, to netip.AddrPort)) {
 				hear(buffer[:n], from, to)
 			}
 		})
+	}
+}
+
+// Packets yields what is heard until the context ends, and then closes the listener. While nothing is, it yields a packet with only
+// a time at every interval. It is instead of Start.
+func (l *Listener) Packets(ctx context.Context, interval time.Duration) iter.Seq2[federate.Packet, error] {
+	return func(yield func(federate.Packet, error) bool) {
+		defer l.Close()
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		heard, idle := make(chan federate.Packet, 1<<16), time.Tick(interval)
+		l.Start(func(datagram []byte, from, to netip.AddrPort) {
+			select {
+			case heard <- federate.Packet{Time: time.Now(), From: from, To: to, Data: slices.Clone(datagram)}:
+			case <-ctx.Done():
+			}
+		})
+		for more := true; more; {
+			select {
+			case packet := <-heard:
+				more = yield(packet, nil)
+			case now := <-idle:
+				more = len(heard) > 0 || yield(federate.Packet{Time: now}, nil)
+			case <-ctx.Done():
+				more = false
+			}
+		}
 	}
 }
 

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+
+	"github.com/opfor/opfor/federate"
+	"github.com/opfor/opfor/federate/dis/pdu"
 )
 
 // The defaults of Options.
@@ -18,15 +21,25 @@ const (
 // maxNumber is the highest site or application; those above it mean "all" and "assign me one".
 const maxNumber = 65533
 
+const minBandwidth = 9600
+
 // Options says how to join an exercise. A zero address or number takes its default.
 type Options struct {
 	Address string // HOST:PORT to send to: unicast, broadcast or multicast
 	Listen  string // HOST:PORT; by default the port of Address, and on this machine only if Address is
 
+	Interface string // the name or address of the network interface to use; by default the system's routes choose
+	TTL       uint8  // by default 1 for multicast, and otherwise the system's
+
 	Version     uint8 // to write: 6 or 7
 	Exercise    uint8
 	Site        uint16
 	Application uint16 // by default one that no other link on this machine has
+
+	Policy    federate.Policy
+	Clock     Clock
+	Bandwidth float64    // the most bits a second to send; 0 for no cap
+	Omit      []pdu.Type // neither sent nor taken in
 
 	Speed       float64 // at the start, as for Link.SetSpeed: 0 is paused
 	Replay      bool    // publish remote entities and their shots too, and listen to nothing
@@ -42,6 +55,15 @@ func (o Options) Check() error {
 	if o.Site > maxNumber || o.Application > maxNumber {
 		return fmt.Errorf("DIS site and application numbers run from 1 to %d", maxNumber)
 	}
+	if err := o.Policy.Check(); err != nil {
+		return err
+	}
+	if o.Bandwidth != 0 && !(o.Bandwidth >= minBandwidth) {
+		return fmt.Errorf("a DIS bandwidth below %d bits a second has no room for a few entities", minBandwidth)
+	}
+	if _, err := findInterface(o.Interface); err != nil {
+		return err
+	}
 	if _, err := o.destination(); err != nil {
 		return err
 	}
@@ -50,6 +72,22 @@ func (o Options) Check() error {
 	}
 	_, err := resolve(o.Listen)
 	return err
+}
+
+// prepare checks the options against a scene, and returns both as they are to be used.
+func (o Options) prepare(scene federate.Scene) (Options, federate.Scene, error) {
+	scene.Policy = o.Policy
+	return o.withDefaults(), scene, cmp.Or(o.Check(), o.Policy.Types.Check(scene.Catalog))
+}
+
+// typeSet says of each type of PDU whether it is in.
+type typeSet [256]bool
+
+func setOf(types []pdu.Type) (set typeSet) {
+	for _, t := range types {
+		set[t] = true
+	}
+	return set
 }
 
 func (o Options) withDefaults() Options {

@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/net/ipv4"
+
 	"github.com/opfor/opfor/federate"
 )
 
@@ -26,17 +28,40 @@ type outlet struct {
 	clear    time.Time // when what has been sent would have left, at maxByteRate
 }
 
-func openOutlet(to netip.AddrPort, warnings *federate.Warnings) (*outlet, error) {
-	// Connecting sends nothing, but finds the address that the route leaves by. The socket that is kept is not connected, since
-	// then it would fail whenever nobody was listening.
-	route, err := net.DialUDP("udp4", nil, net.UDPAddrFromAddrPort(to))
+func openOutlet(o Options, warnings *federate.Warnings) (*outlet, error) {
+	to, err := o.destination()
 	if err != nil {
-		return nil, fmt.Errorf("cannot send DIS to %v; check the address and this machine's routes: %w", to, err)
+		return nil, err
 	}
-	local := route.LocalAddr().(*net.UDPAddr).IP
-	route.Close()
+	card, err := findInterface(o.Interface)
+	if err != nil {
+		return nil, err
+	}
+	local := card.address.AsSlice()
+	if card.Interface == nil {
+		// Connecting sends nothing, but finds the address that the route leaves by. The socket that is kept is not connected,
+		// since then it would fail whenever nobody was listening.
+		route, err := net.DialUDP("udp4", nil, net.UDPAddrFromAddrPort(to))
+		if err != nil {
+			return nil, fmt.Errorf("cannot send DIS to %v; check the address and this machine's routes, or name an interface: %w", to, err)
+		}
+		local = route.LocalAddr().(*net.UDPAddr).IP
+		route.Close()
+	}
 	conn, err := net.ListenUDP("udp4", &net.UDPAddr{IP: local})
 	if err != nil {
+		return nil, fmt.Errorf("cannot send DIS to %v: %w", to, err)
+	}
+	switch socket := ipv4.NewPacketConn(conn); {
+	case to.Addr().IsMulticast():
+		if err = socket.SetMulticastTTL(int(max(o.TTL, 1))); err == nil && card.Interface != nil {
+			err = socket.SetMulticastInterface(card.Interface)
+		}
+	case o.TTL > 0:
+		err = socket.SetTTL(int(o.TTL))
+	}
+	if err != nil {
+		conn.Close()
 		return nil, fmt.Errorf("cannot send DIS to %v: %w", to, err)
 	}
 	return &outlet{conn: conn, from: conn.LocalAddr().(*net.UDPAddr).AddrPort(), to: to, warnings: warnings}, nil

@@ -18,10 +18,9 @@ import (
 )
 
 func testReceiver(scene federate.Scene) *receiver {
-	r := &receiver{exercise: 1, keep: true, applications: map[uint32]bool{}, numbering: federate.NewNumbering(1, 100), warnings: new(federate.Warnings)}
-	r.managed = func(pdu.Management, pdu.ClockTime, uint32) {}
-	r.remotes = federate.NewRemotes(scene, r.numbering, r.warnings, stage.Frame())
-	return r
+	numbering, warnings := federate.NewNumbering(1, 100), new(federate.Warnings)
+	remotes := federate.NewRemotes(scene, numbering, warnings, stage.Frame())
+	return newReceiver(Options{Exercise: 1, KeepTraffic: true}, numbering, remotes, newTimebase(Clock{kind: relative}, time.Time{}), warnings)
 }
 
 func (r *receiver) hear(datagram []byte, now time.Duration) {

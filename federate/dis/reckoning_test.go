@@ -12,6 +12,7 @@ import (
 
 	"github.com/opfor/opfor/cgf"
 	"github.com/opfor/opfor/federate"
+	"github.com/opfor/opfor/federate/dis/pdu"
 	"github.com/opfor/opfor/federate/internal/stage"
 	"github.com/opfor/opfor/terrain/geo"
 )
@@ -78,7 +79,7 @@ func TestAReceiverStaysWithinTheThresholds(t *testing.T) {
 		}
 		latest, sent := map[uint16]heard{}, 0
 		numbering, epoch := federate.NewNumbering(1, 1), time.Date(2026, 5, 1, 12, 59, 57, 0, time.UTC)
-		s := newSender(Options{}.withDefaults(), federate.NewPublisher(scene, numbering, nil), numbering.Self(), epoch, func(datagram []byte, _ time.Time) {
+		s := newSender(Options{Omit: []pdu.Type{pdu.TypeTransmitter, pdu.TypeIFF, pdu.TypeEmission}}.withDefaults(), federate.NewPublisher(scene, numbering, nil), numbering.Self(), newTimebase(Clock{kind: relative}, epoch), func(datagram []byte, _ time.Time) {
 			latest[binary.BigEndian.Uint16(datagram[16:])] = append(heard(nil), datagram...)
 			sent++
 		})

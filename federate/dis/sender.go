@@ -16,18 +16,21 @@ const (
 	bundleAbove = 5000
 )
 
-// sender turns frames into datagrams, for a socket or a file. It is not safe for concurrent use.
+// sender turns frames into datagrams, for a socket or a file. It is the publisher's audience, and not safe for concurrent use.
 type sender struct {
 	publisher *federate.Publisher
 	self      pdu.ID
-	epoch     time.Time // of wire time
+	base      *timebase
+	omitted   typeSet
+	throttle  *throttle // nil with no cap on the bandwidth
 	write     func(datagram []byte, at time.Time)
 	sent      atomic.Uint64 // PDUs
 
-	now     time.Duration
-	header  pdu.Header
-	request uint32
-	changes map[uint16]*[1 << 16]uint8 // by application and entity, the count for its articulations
+	now      time.Duration
+	header   pdu.Header
+	request  uint32
+	sequence uint16                     // of environmental processes
+	changes  map[uint16]*[1 << 16]uint8 // by application and entity, the count for its articulations
 
 	datagram   []byte
 	second     time.Duration // when the present count of PDUs began
@@ -39,17 +42,21 @@ type sender struct {
 	detonation pdu.Detonation
 }
 
-func newSender(o Options, publisher *federate.Publisher, self federate.ID, epoch time.Time, write func([]byte, time.Time)) *sender {
-	return &sender{
-		publisher: publisher, self: pdu.ID(self), epoch: epoch, write: write,
+func newSender(o Options, publisher *federate.Publisher, self federate.ID, base *timebase, write func([]byte, time.Time)) *sender {
+	s := &sender{
+		publisher: publisher, self: pdu.ID(self), base: base, omitted: setOf(o.Omit), write: write,
 		header: pdu.Header{Version: o.Version, Exercise: o.Exercise}, changes: map[uint16]*[1 << 16]uint8{},
 	}
+	if o.Bandwidth > 0 {
+		s.throttle = newThrottle(o.Bandwidth)
+	}
+	return s
 }
 
 // advance sets the wire time of what is sent next. It never goes back.
 func (s *sender) advance(now time.Duration) {
 	s.now = max(s.now, now)
-	s.header.Timestamp = pdu.RelativeTimestamp(s.epoch.Add(s.now))
+	s.header.Timestamp = s.base.stamp(s.now)
 	if s.now-s.second >= time.Second {
 		s.second, s.lastSecond, s.thisSecond = s.now, s.thisSecond, 0
 	}
@@ -60,20 +67,53 @@ func (s *sender) publish(frame *cgf.Frame, events []cgf.Event, at federate.Momen
 	s.advance(at.Now)
 	at.Now = s.now
 	s.state.Header, s.fire.Header, s.detonation.Header = s.header, s.header, s.header
-	for shot := range s.publisher.Shots(frame, events, at.Rate) {
-		if shot.Detonation {
-			writeDetonation(&s.detonation, shot)
-			s.add(&s.detonation)
-		} else {
-			writeFire(&s.fire, shot)
-			s.add(&s.fire)
-		}
+	s.publisher.Tell(s, frame, events, at)
+	s.finish()
+}
+
+func (s *sender) Shot(shot *federate.Shot) {
+	before := len(s.datagram)
+	if shot.Detonation {
+		writeDetonation(&s.detonation, shot)
+		s.datagram = s.detonation.Append(s.datagram)
+	} else {
+		writeFire(&s.fire, shot)
+		s.datagram = s.fire.Append(s.datagram)
 	}
-	for state := range s.publisher.States(frame, at) {
-		writeState(&s.state, state, s.change(state.ID))
-		s.add(&s.state)
-	}
-	s.flush()
+	s.admit(before, event, federate.ID{})
+}
+
+func (s *sender) State(state *federate.State) {
+	writeState(&s.state, state, s.change(state.ID))
+	before := len(s.datagram)
+	s.datagram = s.state.Append(s.datagram)
+	s.admit(before, urgencyOf(state.Unchanged), state.ID)
+}
+
+func (s *sender) Collision(c *federate.Collision) {
+	s.add(writeCollision(s.header, c), event, c.Entity)
+}
+func (s *sender) Service(v *federate.Service) { s.add(writeService(s.header, v), event, v.From) }
+
+func (s *sender) Emitter(e *federate.Emitter) {
+	s.add(writeEmitter(s.header, e), urgencyOf(e.Unchanged), e.Entity)
+}
+
+func (s *sender) Transponder(t *federate.Transponder) {
+	s.add(writeTransponder(s.header, t), urgencyOf(t.Unchanged), t.Entity)
+}
+
+func (s *sender) Radio(r *federate.Radio) {
+	s.add(writeRadio(s.header, r), urgencyOf(r.Unchanged), r.Entity)
+}
+
+func (s *sender) Screen(screen *federate.Screen) {
+	s.sequence++
+	s.add(writeScreen(s.header, screen, s.sequence), urgencyOf(screen.Unchanged), screen.ID)
+}
+
+func (s *sender) Aggregate(a *federate.Aggregate) {
+	s.add(writeAggregate(s.header, a), urgencyOf(a.Unchanged), a.ID)
 }
 
 // change counts an entity's updates. Some peers ignore an articulation whose count is the same as before.
@@ -87,44 +127,78 @@ func (s *sender) change(id federate.ID) uint8 {
 	return counts[id.Number] - 1
 }
 
-// leave deactivates every entity.
-func (s *sender) leave(now time.Duration) { s.publish(&cgf.Frame{}, nil, federate.Moment{Now: now}) }
-
 // relay sends the radio traffic in a recorded datagram as part of our exercise, now. It changes the datagram.
 func (s *sender) relay(datagram []byte, now time.Duration) {
 	s.advance(now)
 	for raw, err := range pdu.Split(datagram) {
 		if err == nil && raw.Header().Type.Radio() {
 			raw.Restamp(s.header.Exercise, s.header.Timestamp)
-			s.write(raw, s.epoch.Add(s.now))
-			s.sent.Add(1)
+			s.datagram = append(s.datagram, raw...)
+			s.admit(0, event, federate.ID{})
+			s.finish()
 		}
 	}
 }
 
-// tell sends a PDU in a datagram of its own.
+// tell sends a management PDU.
 func (s *sender) tell(p pdu.PDU) {
-	s.add(p)
-	s.flush()
+	s.add(p, event, federate.ID{})
+	s.finish()
 }
 
-// add puts a PDU in the datagram. All that share one are a multiple of eight bytes long, as version 7 requires.
-func (s *sender) add(p pdu.PDU) {
+func (s *sender) add(p pdu.PDU, u urgency, subject federate.ID) {
 	before := len(s.datagram)
-	s.datagram = p.Append(s.datagram)
-	if len(s.datagram) > maxDatagram {
-		s.write(s.datagram[:before], s.epoch.Add(s.now))
+	s.datagram = pdu.Append(s.datagram, p)
+	s.admit(before, u, subject)
+}
+
+// admit decides about the PDU that has just been put at the end of the datagram.
+func (s *sender) admit(before int, u urgency, subject federate.ID) {
+	switch raw := pdu.Raw(s.datagram[before:]); {
+	case s.omitted[raw.Type()]:
+		s.datagram = s.datagram[:before]
+	case s.throttle != nil:
+		s.throttle.put(raw, u, pdu.ID(subject), s.now)
+		s.datagram = s.datagram[:before]
+	default:
+		s.bundle(before)
+	}
+}
+
+// bundle sends the datagram unless more may join it. Each PDU starts at a multiple of eight bytes, as version 7 requires.
+func (s *sender) bundle(before int) {
+	if len(s.datagram) > maxDatagram && before > 0 {
+		s.write(s.datagram[:before], s.base.epoch.Add(s.now))
 		s.datagram = append(s.datagram[:0], s.datagram[before:]...)
 	}
 	s.sent.Add(1)
-	if s.thisSecond++; max(s.thisSecond, s.lastSecond) <= bundleAbove {
+	if s.thisSecond++; max(s.thisSecond, s.lastSecond) <= bundleAbove || len(s.datagram)%8 != 0 {
 		s.flush()
+	}
+}
+
+// finish sends all that may go now, and reports whether nothing is left waiting.
+func (s *sender) finish() bool {
+	all := s.throttle == nil || s.throttle.drain(s.now, func(raw pdu.Raw) {
+		before := len(s.datagram)
+		s.datagram = append(s.datagram, raw...)
+		s.bundle(before)
+	})
+	s.flush()
+	return all
+}
+
+// linger gives what waits for bandwidth a little time to go. Peers time out whatever they are not told has left.
+func (s *sender) linger() {
+	const limit = 2 * time.Second
+	for deadline := s.now + limit; !s.finish() && s.now < deadline; s.now += saving / 2 {
+		time.Sleep(saving / 2)
 	}
 }
 
 func (s *sender) flush() {
 	if len(s.datagram) > 0 {
-		s.write(s.datagram, s.epoch.Add(s.now))
+		s.write(s.datagram, s.base.epoch.Add(s.now))
 		s.datagram = s.datagram[:0]
 	}
 }

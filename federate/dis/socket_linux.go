@@ -30,3 +30,11 @@ func overflows(control []byte) (total uint32, known bool) {
 	}
 	return binary.NativeEndian.Uint32(control[unix.CmsgLen(0):]), true
 }
+
+// synchronised reports whether the system's clock is being kept to UTC, closely enough to measure delay by.
+func synchronised() bool {
+	const worst = 5000   // microseconds
+	var clock unix.Timex // with no modes set, it is only read
+	state, err := unix.Adjtimex(&clock)
+	return err == nil && state != unix.TIME_ERROR && clock.Esterror <= worst
+}

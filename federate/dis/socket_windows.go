@@ -11,3 +11,6 @@ func share(fd uintptr, _ bool) error {
 }
 
 func overflows([]byte) (total uint32, known bool) { return 0, false }
+
+// synchronised is false because the system is not asked.
+func synchronised() bool { return false }

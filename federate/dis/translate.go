@@ -16,6 +16,14 @@ func vec[T float32 | float64](v [3]T) r3.Vec {
 	return r3.Vec{X: float64(v[0]), Y: float64(v[1]), Z: float64(v[2])}
 }
 
+func angles(e geo.Euler) pdu.Vector {
+	return pdu.Vector{float32(e.Psi), float32(e.Theta), float32(e.Phi)}
+}
+
+func euler(v pdu.Vector) geo.Euler {
+	return geo.Euler{Psi: geo.Angle(v[0]), Theta: geo.Angle(v[1]), Phi: geo.Angle(v[2])}
+}
+
 // writeState fills the body of an Entity State PDU. Change is the count for its articulations.
 func writeState(p *pdu.EntityState, s *federate.State, change uint8) {
 	m := &s.Motion
@@ -23,7 +31,8 @@ func writeState(p *pdu.EntityState, s *federate.State, change uint8) {
 	p.Appearance, p.CharacterSet, p.Marking = appearance(s), pdu.ASCII, s.Marking
 	p.Algorithm, p.Location, p.Velocity = uint8(m.Algorithm), location(m.Position), vector(m.Velocity)
 	p.Acceleration, p.AngularVelocity = vector(m.Acceleration), vector(m.AngularVelocity)
-	p.Orientation = pdu.Vector{float32(m.Orientation.Psi), float32(m.Orientation.Theta), float32(m.Orientation.Phi)}
+	p.Orientation = angles(m.Orientation)
+	p.Capabilities = bitIf(s.Supplies, givesAmmunition|givesFuel) | bitIf(s.Repairs, givesRepair)
 	p.Parameters = p.Parameters[:0]
 	if s.Turreted {
 		p.Parameters = append(p.Parameters,
@@ -39,12 +48,27 @@ func readState(s *federate.State, p *pdu.EntityState) {
 		Motion: federate.Motion{
 			Algorithm: federate.Algorithm(p.Algorithm), Position: vec(p.Location), Velocity: vec(p.Velocity),
 			Acceleration: vec(p.Acceleration), AngularVelocity: vec(p.AngularVelocity),
-			Orientation: geo.Euler{Psi: geo.Angle(p.Orientation[0]), Theta: geo.Angle(p.Orientation[1]), Phi: geo.Angle(p.Orientation[2])},
+			Orientation: euler(p.Orientation),
 		},
 	}
 	readAppearance(s, p.Appearance)
-	for i := range p.Parameters {
-		a, ok := p.Parameters[i].Articulation()
+	readParameters(s, p.Parameters)
+}
+
+// readUpdate brings an entity's last state up to date.
+func readUpdate(s *federate.State, p *pdu.EntityStateUpdate) {
+	m := &s.Motion
+	m.Position, m.Velocity, m.Orientation = vec(p.Location), vec(p.Velocity), euler(p.Orientation)
+	if s.Frozen {
+		m.Algorithm = federate.FPW // freezing took away the one that it had
+	}
+	readAppearance(s, p.Appearance)
+	readParameters(s, p.Parameters)
+}
+
+func readParameters(s *federate.State, parameters []pdu.Parameter) {
+	for i := range parameters {
+		a, ok := parameters[i].Articulation()
 		if !ok {
 			continue
 		}
@@ -76,7 +100,7 @@ func engagement(s *federate.Shot) (pdu.Engagement, pdu.Descriptor) {
 	if s.Rounds > 1 {
 		d.Rate = burstRate
 	}
-	return pdu.Engagement{Shooter: pdu.ID(s.Shooter), Target: pdu.ID(s.Target), Event: pdu.ID(s.Event)}, d
+	return pdu.Engagement{Shooter: pdu.ID(s.Shooter), Target: pdu.ID(s.Target), Munition: pdu.ID(s.Missile), Event: pdu.ID(s.Event)}, d
 }
 
 func writeFire(p *pdu.Fire, s *federate.Shot) {

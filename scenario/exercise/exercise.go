@@ -11,6 +11,7 @@ import (
 	"github.com/looplab/fsm"
 
 	"github.com/opfor/opfor/cgf"
+	"github.com/opfor/opfor/federate"
 	"github.com/opfor/opfor/federate/dis"
 	"github.com/opfor/opfor/scenario/recording"
 )
@@ -70,6 +71,8 @@ type Exercise struct {
 	log     *logbook  // nil without a recording
 	scripts []*scriptFile
 
+	thresholds federate.Thresholds // of the network
+
 	pending []Input // for the next tick
 	marks   []mark
 	pace    pace
@@ -96,6 +99,9 @@ func newExercise(sim *Simulation, o Options) *Exercise {
 	e.interrupted, e.interrupt = context.WithCancel(context.Background())
 	e.until = sim.TickAt(cmp.Or(o.Until, sim.scenario.Duration))
 	e.scripts = scriptFiles(sim.scenario)
+	if o.DIS != nil {
+		e.thresholds = o.DIS.Policy.Thresholds
+	}
 	e.life = fsm.NewFSM(string(Paused), fsm.Events{
 		{Name: start, Src: []string{string(Paused), string(Frozen)}, Dst: string(Running)},
 		{Name: pause, Src: []string{string(Running)}, Dst: string(Paused)},
@@ -206,8 +212,9 @@ func (e *Exercise) turn() time.Duration {
 	if time.Since(e.tended) >= tendInterval {
 		e.tend()
 	}
-	if e.obeyPeers(); e.phase() != Running {
-		return idleInterval
+	untilRequest := e.obeyPeers()
+	if e.phase() != Running {
+		return untilRequest
 	}
 	wait, slipped := e.pace.until(e.sim.world.Now() + e.sim.world.TickLength())
 	if slipped && !e.slipped {
@@ -217,27 +224,7 @@ func (e *Exercise) turn() time.Duration {
 	if wait <= 0 {
 		e.tick()
 	}
-	return wait
-}
-
-// obeyPeers starts and pauses at the word of an exercise manager on the network.
-func (e *Exercise) obeyPeers() {
-	if e.link == nil {
-		return
-	}
-	select {
-	case run := <-e.link.Requests():
-		move, done := pause, "paused"
-		if run {
-			move, done = start, "started"
-		}
-		if e.life.Can(move) {
-			e.note(cgf.Intervention, "a peer "+done+" the exercise")
-			e.notifyf("%s at %s by a peer", done, recording.Clock(e.sim.world.Now()))
-			e.move(move)
-		}
-	default:
-	}
+	return min(wait, untilRequest)
 }
 
 func (e *Exercise) tick() {
@@ -253,6 +240,7 @@ func (e *Exercise) tick() {
 	events := e.sim.Step(inputs...)
 	if e.link != nil {
 		e.link.Publish(e.sim.world.Frame(), events)
+		e.link.Observe(e.sim.world, events)
 		e.log.traffic(e.link.Traffic())
 	}
 	e.announce(events)

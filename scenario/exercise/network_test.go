@@ -49,7 +49,7 @@ func newPeer(t *testing.T) *peer {
 				if err != nil {
 					break // the tests then miss what they wait for
 				}
-				if decoded := pdu.New(raw.Header().Type); decoded != nil && decoded.Decode(raw) == nil {
+				if decoded := pdu.New(raw.Header().Type); decoded != nil && pdu.Decode(raw, decoded) == nil {
 					p.mu.Lock()
 					p.heard = append(p.heard, decoded)
 					p.mu.Unlock()
@@ -72,7 +72,7 @@ func heard[T pdu.PDU](p *peer) (list []T) {
 }
 
 func (p *peer) send(message pdu.PDU) {
-	must(p.socket.WriteTo(message.Append(nil), must(net.ResolveUDPAddr("udp4", p.options.Listen))))
+	must(p.socket.WriteTo(pdu.Append(nil, message), must(net.ResolveUDPAddr("udp4", p.options.Listen))))
 }
 
 func peerHeader() pdu.Header {
@@ -233,7 +233,7 @@ func TestNothingIsHalfStarted(t *testing.T) {
 		t.Errorf("recording over a file: %v", err)
 	}
 	// Anything sent would arrive before this does.
-	must(p.socket.WriteTo((&pdu.StopFreeze{Management: pdu.Management{Header: peerHeader()}}).Append(nil), p.socket.LocalAddr()))
+	must(p.socket.WriteTo(pdu.Append(nil, &pdu.StopFreeze{Management: pdu.Management{Header: peerHeader()}}), p.socket.LocalAddr()))
 	eventually(t, "the peer hears itself", func() bool { return len(heard[*pdu.StopFreeze](p)) == 1 })
 	if states := heard[*pdu.EntityState](p); len(states) > 0 {
 		t.Errorf("it sent %d states", len(states))

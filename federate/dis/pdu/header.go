@@ -28,13 +28,6 @@ type Header struct {
 	Status    uint8     `json:"status"` // padding before version 7
 }
 
-// The protocol families.
-const (
-	familyEntity     = 1
-	familyWarfare    = 2
-	familyManagement = 5
-)
-
 func (h *Header) decodeHeader(b *[HeaderSize]byte) {
 	h.Version, h.Exercise, h.Type, h.Family = b[0], b[1], Type(b[2]), b[3]
 	h.Timestamp, h.Length, h.Status = Timestamp(wire.Uint32(b[4:])), wire.Uint16(b[8:]), b[10]
@@ -60,10 +53,30 @@ func (r Raw) Header() (h Header) {
 	return h
 }
 
+// Type returns the PDU's type.
+func (r Raw) Type() Type { return Type(r[2]) }
+
 // Restamp changes the PDU's exercise and timestamp in place.
 func (r Raw) Restamp(exercise uint8, t Timestamp) {
 	r[1] = exercise
 	wire.PutUint32(r[4:], uint32(t))
+}
+
+// Sender returns the site and application that a PDU of a known type is from, or zeroes if it does not tell.
+func (r Raw) Sender() (site, application uint16) {
+	at := HeaderSize
+	switch r.Type() {
+	case TypeFire, TypeDetonation:
+		at = 30 // of the event, since there may be no shooter
+	case TypeResupplyOffer, TypeRepairComplete:
+		at = 18
+	case TypeResupplyCancel:
+		return 0, 0
+	}
+	if types[r[2]].empty == nil || len(r) < at+4 {
+		return 0, 0
+	}
+	return wire.Uint16(r[at:]), wire.Uint16(r[at+2:])
 }
 
 // Split yields the PDUs in a datagram. If it meets bytes that are no PDU, it yields them with an error, and stops.
@@ -102,31 +115,5 @@ func measure(b []byte) (int, error) {
 		return 0, ErrShort
 	default:
 		return size, nil
-	}
-}
-
-// PDU is a pointer to any of the types whose body this package knows.
-type PDU interface {
-	Decode(Raw) error
-	Append([]byte) []byte
-}
-
-// New returns an empty PDU of a type, or nil if its body is not known here.
-func New(t Type) PDU {
-	switch t {
-	case TypeEntityState:
-		return new(EntityState)
-	case TypeFire:
-		return new(Fire)
-	case TypeDetonation:
-		return new(Detonation)
-	case TypeStartResume:
-		return new(StartResume)
-	case TypeStopFreeze:
-		return new(StopFreeze)
-	case TypeAcknowledge:
-		return new(Acknowledge)
-	default:
-		return nil
 	}
 }

@@ -53,27 +53,33 @@ func datagrams(t testing.TB, path string) (all [][]byte) {
 func TestOthersPDUsEncodeBackToTheSameBytes(t *testing.T) {
 	counts := map[pdu.Type]int{}
 	for _, path := range slices.Concat(stage.Data(t, "dis/captures/*.pcap"), stage.Data(t, "dis/pdus/*.raw")) {
+		if strings.HasSuffix(path, "dis7-AggregateStatePdu.raw") {
+			continue // it is longer than it says
+		}
 		for _, datagram := range datagrams(t, path) {
 			for raw, err := range pdu.Split(datagram) {
-				if err != nil || pdu.New(raw.Header().Type) == nil {
+				if err != nil || pdu.New(raw.Type()) == nil {
 					continue
 				}
-				p := pdu.New(raw.Header().Type)
-				if err := p.Decode(raw); err != nil {
-					t.Fatalf("%s: %v", path, err)
+				p := pdu.New(raw.Type())
+				if err := pdu.Decode(raw, p); err != nil {
+					t.Errorf("%s, %v: %v", path, raw.Type(), err)
+					break
 				}
 				want := slices.Clone(raw)
 				want[11] = 0 // padding
-				if got := p.Append(nil); !bytes.Equal(got, want) {
-					t.Fatalf("%s:\n got %x\nwant %x", path, got, want)
+				if got := pdu.Append(nil, p); !bytes.Equal(got, want) {
+					t.Errorf("%s:\n got %x\nwant %x", path, got, want)
 				}
-				counts[raw.Header().Type]++
+				counts[raw.Type()]++
 			}
 		}
 	}
-	// The convoy attack alone is documented to hold these.
-	if counts[pdu.TypeEntityState] < 462 || counts[pdu.TypeFire] < 15 || counts[pdu.TypeDetonation] < 13 || counts[pdu.TypeStartResume] == 0 {
-		t.Errorf("only found %v", counts)
+	// The convoy attack alone is documented to hold the first five.
+	for kind, least := range map[pdu.Type]int{1: 462, 2: 15, 3: 13, 20: 193, 41: 76, 13: 1, 19: 1, 23: 1, 25: 7, 26: 3, 27: 2, 28: 2, 33: 2, 72: 1} {
+		if counts[kind] < least {
+			t.Errorf("only found %d of %v", counts[kind], kind)
+		}
 	}
 }
 
@@ -93,7 +99,7 @@ func TestDecodingAgreesWithTshark(t *testing.T) {
 			number, _ := strconv.Atoi(row[0])
 			raw := pdu.Raw(all[number-1])
 			p := pdu.New(raw.Header().Type)
-			if err := p.Decode(raw); err != nil {
+			if err := pdu.Decode(raw, p); err != nil {
 				t.Fatal(err)
 			}
 			var got []any
@@ -118,7 +124,7 @@ func TestDecodingAgreesWithTshark(t *testing.T) {
 }
 
 func TestSplitWalksBundlesPaddedOrNot(t *testing.T) {
-	start := (&pdu.StartResume{Management: pdu.Management{Header: pdu.Header{Version: 7}}}).Append(nil) // 44 bytes
+	start := pdu.Append(nil, &pdu.StartResume{Management: pdu.Management{Header: pdu.Header{Version: 7}}}) // 44 bytes
 	unknown := []byte{5, 1, 200, 0, 0, 0, 0, 0, 0, 13, 0, 0, 99}
 	state := tank().Append(nil)
 	noLength, tooNew := slices.Clone(state), slices.Clone(state)
@@ -150,9 +156,9 @@ func TestSplitWalksBundlesPaddedOrNot(t *testing.T) {
 
 func TestEveryTruncatedBodyIsRefused(t *testing.T) {
 	for _, p := range samples() {
-		raw := pdu.Raw(p.Append(nil))
+		raw := pdu.Raw(pdu.Append(nil, p))
 		for size := range len(raw) {
-			if err := pdu.New(raw.Header().Type).Decode(raw[:size]); !errors.Is(err, pdu.ErrShort) {
+			if err := pdu.Decode(raw[:size], pdu.New(raw.Header().Type)); !errors.Is(err, pdu.ErrShort) {
 				t.Fatalf("%T of %d bytes: %v", p, size, err)
 			}
 		}
@@ -167,9 +173,9 @@ func TestNumbersThatAreNotFiniteAreRefused(t *testing.T) {
 		&pdu.Detonation{}: {36, 40, 44, 48, 56, 64, 88, 92, 96},
 	} {
 		for _, offset := range offsets {
-			raw := pdu.Raw(p.Append(nil))
+			raw := pdu.Raw(pdu.Append(nil, p))
 			binary.BigEndian.PutUint32(raw[offset:], 0x7FF00000)
-			if err := pdu.New(raw.Header().Type).Decode(raw); !errors.Is(err, pdu.ErrNotFinite) {
+			if err := pdu.Decode(raw, pdu.New(raw.Header().Type)); !errors.Is(err, pdu.ErrNotFinite) {
 				t.Errorf("%T, byte %d: %v", p, offset, err)
 			}
 		}
@@ -178,7 +184,7 @@ func TestNumbersThatAreNotFiniteAreRefused(t *testing.T) {
 
 func TestAppendOverwritesADirtyBuffer(t *testing.T) {
 	for _, p := range samples() {
-		if dirty := bytes.Repeat([]byte{0xAA}, 512); !bytes.Equal(p.Append(dirty[:0]), p.Append(nil)) {
+		if dirty := bytes.Repeat([]byte{0xAA}, 512); !bytes.Equal(pdu.Append(dirty[:0], p), pdu.Append(nil, p)) {
 			t.Errorf("%T keeps old bytes", p)
 		}
 	}
@@ -192,7 +198,7 @@ func TestTimestampsSpanOneHour(t *testing.T) {
 }
 
 func TestEntityStateNeedsNoAllocation(t *testing.T) {
-	p, buffer := samples()[1], make([]byte, 0, 256)
+	p, buffer := samples()[1].(*pdu.EntityState), make([]byte, 0, 256)
 	var into pdu.EntityState
 	if n := testing.AllocsPerRun(10, func() { _ = into.Decode(p.Append(buffer)) }); n != 0 {
 		t.Errorf("%v allocations", n)
@@ -202,8 +208,8 @@ func TestEntityStateNeedsNoAllocation(t *testing.T) {
 func FuzzDecode(f *testing.F) {
 	var bundle []byte
 	for _, p := range samples() {
-		f.Add(p.Append(nil))
-		bundle = p.Append(bundle)
+		f.Add(pdu.Append(nil, p))
+		bundle = pdu.Append(bundle, p)
 	}
 	f.Add(bundle)
 	f.Fuzz(func(t *testing.T, datagram []byte) {
@@ -212,14 +218,14 @@ func FuzzDecode(f *testing.F) {
 				return
 			}
 			first, second := pdu.New(raw.Header().Type), pdu.New(raw.Header().Type)
-			if first == nil || first.Decode(raw) != nil {
+			if first == nil || pdu.Decode(raw, first) != nil {
 				continue
 			}
-			encoded := first.Append(nil)
-			if err := second.Decode(encoded); err != nil {
+			encoded := pdu.Append(nil, first)
+			if err := pdu.Decode(encoded, second); err != nil {
 				t.Fatal(err)
 			}
-			if diff := cmp.Diff(encoded, second.Append(nil)); diff != "" {
+			if diff := cmp.Diff(encoded, pdu.Append(nil, second)); diff != "" {
 				t.Fatal(diff)
 			}
 		}

@@ -9,9 +9,15 @@ type Timestamp uint32
 const timestampUnit = float64(time.Hour) / (1 << 31) // nanoseconds
 
 // RelativeTimestamp returns the timestamp of a moment, without the claim that the clock is right.
-func RelativeTimestamp(t time.Time) Timestamp {
-	return Timestamp(float64(t.Sub(t.Truncate(time.Hour)))/timestampUnit) << 1
+func RelativeTimestamp(t time.Time) Timestamp { return TimestampAt(t.Sub(t.Truncate(time.Hour))) }
+
+// TimestampAt returns the relative timestamp of a time past the hour.
+func TimestampAt(pastHour time.Duration) Timestamp {
+	return Timestamp(float64(pastHour)/timestampUnit) << 1
 }
+
+// Absolute is the bit of a timestamp that says that it is by UTC.
+const Absolute Timestamp = 1
 
 // PastHour returns the time since the hour began.
 func (t Timestamp) PastHour() time.Duration { return time.Duration(float64(t>>1) * timestampUnit) }
@@ -30,13 +36,4 @@ func ClockTimeOf(t time.Time) ClockTime {
 // Time undoes ClockTimeOf.
 func (c ClockTime) Time() time.Time {
 	return time.Unix(int64(c.Hour)*3600, 0).Add(c.PastHour.PastHour())
-}
-
-func (c *ClockTime) decode(b []byte) {
-	c.Hour, c.PastHour = int32(wire.Uint32(b)), Timestamp(wire.Uint32(b[4:]))
-}
-
-func (c *ClockTime) encode(b []byte) {
-	wire.PutUint32(b, uint32(c.Hour))
-	wire.PutUint32(b[4:], uint32(c.PastHour))
 }

@@ -49,6 +49,7 @@ func New(live *exercise.Exercise, out io.Writer) *Console {
 	c := &Console{live: live, out: out}
 	c.sections = []section{
 		{"The clock", false, c.clockFunctions()},
+		{"The network", false, c.networkFunctions()},
 		{"Command", false, c.commandFunctions()},
 		{"Interventions", false, c.interventionFunctions()},
 		{"Questions", false, c.questionFunctions()},
