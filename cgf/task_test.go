@@ -237,3 +237,12 @@ func TestDeathOfAHeadquartersOnTheMoveLeavesItsSubordinatesTheirOrders(t *testin
 	f.finish(5*time.Minute, platoon)
 	near(t, "its northing", f.View(platoon).Position().Y, 1000, 30)
 }
+
+func TestSoldiersWhoseCarrierIsDestroyedSaySo(t *testing.T) {
+	f := newField(t, plain())
+	truck, squad := f.add(blue, "M1083", 1, at(0, 300)), f.add(blue, "blue-rifleman", 4, at(0, 0))
+	f.order(squad, cgf.Task{Kind: cgf.Mount, Unit: truck})
+	f.run(10 * time.Second)
+	f.do(cgf.Inflict{Unit: truck, Damage: cgf.Destroyed})
+	f.failure(5*time.Second, squad, "was destroyed")
+}

@@ -123,6 +123,9 @@ func (w *World) mount(u *unit, task *Task) outcome {
 		p.Phase = approaching
 	}
 	carrier := w.unit(p.Partner)
+	if carrier.Eliminated {
+		return failed(w.name(carrier) + " was destroyed")
+	}
 	if !w.any(carrier, func(v actor) bool { return w.freeSeats(carrier, v) > 0 }) {
 		return failed(w.name(carrier) + " has no free seats")
 	}
