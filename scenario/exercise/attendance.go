@@ -42,8 +42,18 @@ func (e *Exercise) join(network dis.Options, paused bool) (err error) {
 	return err
 }
 
-// Triggers returns how the scenario's triggers stand, in its order.
-func (s *Simulation) Triggers() []umpire.TriggerStatus { return s.umpire.Triggers() }
+// Triggers returns how the scenario's triggers stand, in its order, with the orders that wait for the next tick taken as given.
+func (c Control) Triggers() []umpire.TriggerStatus {
+	list := c.e.sim.umpire.Triggers()
+	for _, in := range c.e.pending {
+		for _, order := range in.Triggers {
+			if i, err := c.e.sim.scenario.FindTrigger(order.Name); err == nil {
+				list[i].Met, list[i].Held = list[i].Met || order.Action == Fire, order.Action == Hold
+			}
+		}
+	}
+	return list
+}
 
 // Recorded opens the recording as it stands now, without holding up the clock while it is read.
 func (e *Exercise) Recorded() (*recording.Reader, error) {

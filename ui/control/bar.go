@@ -74,7 +74,7 @@ func (d *Desk) buildBar() fyne.CanvasObject {
 		situation.MenuButton(text.T("Command"), theme.MailSendIcon(), func() []*fyne.MenuItem { return d.menuItems(nil, "") }),
 		widget.NewButtonWithIcon(text.T("Stop"), theme.MediaStopIcon(), func() { d.Stop(nil) }),
 	)
-	return container.NewVBox(widget.NewSeparator(), container.NewBorder(nil, nil, left, container.NewHBox(b.alerts, b.network), b.notice))
+	return container.NewVBox(widget.NewSeparator(), container.NewPadded(container.NewBorder(nil, nil, left, container.NewHBox(b.alerts, b.network), b.notice)))
 }
 
 func (d *Desk) showStatus() {

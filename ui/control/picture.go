@@ -40,7 +40,7 @@ func (p *picture) take(c exercise.Control) {
 	world := sim.World()
 	world.Frame().CopyTo(&p.frame)
 	roster := &p.frame.Roster
-	p.status, p.triggers, p.bookmarks = c.Status(), sim.Triggers(), c.Bookmarks()
+	p.status, p.triggers, p.bookmarks = c.Status(), c.Triggers(), c.Bookmarks()
 	p.contacts, p.routes, p.thinker, p.thinking, p.doctrine = nil, nil, 0, behavior.Status{}, nil
 
 	chosen := map[cgf.UnitID]bool{}

@@ -129,7 +129,8 @@ func (s *Screen) Content() fyne.CanvasObject {
 		widget.NewButtonWithIcon(text.T("Export the report…"), theme.DocumentSaveIcon(), s.ExportReport),
 	)
 	s.look()
-	return container.NewBorder(nil, container.NewVBox(widget.NewSeparator(), s.timeline, container.NewBorder(nil, nil, left, right, s.notice)), nil, nil, board)
+	controls := container.NewPadded(container.NewBorder(nil, nil, left, right, s.notice))
+	return container.NewBorder(nil, container.NewVBox(widget.NewSeparator(), s.timeline, controls), nil, nil, board)
 }
 
 // Path returns the recording's file.

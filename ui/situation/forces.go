@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -179,7 +180,8 @@ func (r *forceRow) show(node widget.TreeNodeID) {
 			s = strength{s.alive + f.shown[id].alive, s.present + f.shown[id].present}
 		}
 	} else {
-		r.name.Text, s = f.roster.Units[n-1].Name, f.shown[n]
+		u := &f.roster.Units[n-1]
+		r.name.Text, s = strings.TrimPrefix(u.Name, f.board.UnitName(u.Parent)+"/"), f.shown[n]
 		r.icon.Resource = mapview.Icon(f.symbols[n])
 	}
 	switch r.count.Text = fmt.Sprintf("%d/%d", s.alive, s.present); {
