@@ -80,6 +80,7 @@ type Thing struct {
 // Problem is a mistake in a scenario or one of its files.
 type Problem struct {
 	problem.Problem
+	Own     bool      // it is in the scenario, and not in a script or a catalogue
 	Culprit tree.Path // the root for the scenario as a whole
 }
 
@@ -201,7 +202,7 @@ func (p *Picture) blame(file string, content tree.File) {
 	p.Problems = make([]Problem, len(p.Faults))
 	var own []*Problem // in order of line
 	for i, fault := range p.Faults {
-		if p.Problems[i].Problem = fault; fault.File == file {
+		if p.Problems[i] = (Problem{Problem: fault, Own: fault.File == file}); p.Problems[i].Own {
 			own = append(own, &p.Problems[i])
 		}
 	}
@@ -228,7 +229,7 @@ func (p *Picture) blame(file string, content tree.File) {
 	}
 	for i := range p.Problems {
 		fault := &p.Problems[i]
-		if fault.File != file {
+		if !fault.Own {
 			fault.Culprit = users[fault.File]
 		}
 		if t := p.Find(fault.Culprit); t != nil {

@@ -29,6 +29,7 @@ func (w *Workspace) typing(shortcut fyne.Shortcut) bool {
 // Undo takes back the last edit, which is whatever is half typed if anything is.
 func (w *Workspace) Undo() {
 	w.Commit()
+	w.board.Cancel()
 	w.doc.Undo()
 	w.edited()
 }
@@ -36,6 +37,7 @@ func (w *Workspace) Undo() {
 // Redo makes again the last edit that was taken back.
 func (w *Workspace) Redo() {
 	w.Commit()
+	w.board.Cancel()
 	w.doc.Redo()
 	w.edited()
 }

@@ -103,7 +103,7 @@ func holdings(all []edit.Holding) (words string) {
 		if i > 0 {
 			words += ", "
 		}
-		words += strconv.Itoa(h.Count) + " × " + typeTitle(h.Equipment.Name)
+		words += strconv.Itoa(h.Count) + "\u00a0×\u00a0" + typeTitle(h.Equipment.Name)
 	}
 	return words
 }

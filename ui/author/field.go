@@ -87,7 +87,7 @@ type reader func(typed string) *tree.Node
 // names reads one name or position, or a list of them.
 func names(typed string) *tree.Node {
 	var items []*tree.Node
-	for _, item := range strings.FieldsFunc(typed, func(r rune) bool { return r == ';' || r == '；' }) {
+	for _, item := range strings.FieldsFunc(typed, func(r rune) bool { return r == ';' || r == '；' || r == '\n' }) {
 		if item = strings.TrimSpace(item); item != "" {
 			items = append(items, tree.Name(item))
 		}
@@ -107,6 +107,13 @@ func (s *sheet) field(key, placeholder string, read reader) *entry {
 			s.set(key, read(typed))
 		}
 	})
+}
+
+// lines makes a field one of several lines.
+func (e *entry) lines(visible int) *entry {
+	e.MultiLine, e.Wrapping = true, fyne.TextWrapWord
+	e.SetMinRowsVisible(visible)
+	return e
 }
 
 // text adds a field for a number, a quantity or some words.

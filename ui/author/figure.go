@@ -1,6 +1,8 @@
 package author
 
 import (
+	"strings"
+
 	"github.com/opfor/opfor/cgf"
 	"github.com/opfor/opfor/scenario"
 	"github.com/opfor/opfor/scenario/edit"
@@ -19,7 +21,9 @@ func (s *sheet) outline() {
 		s.where(text.T("Position"), "point", "", scenario.Point, true)
 		return
 	}
-	s.row(text.T("Positions"), s.field(string(shape), "", names))
+	points := s.field(string(shape), "", names).lines(min(len(s.get(string(shape)).Items())+1, 20))
+	points.show(strings.ReplaceAll(points.Text, separator, "\n"))
+	s.row(text.T("Positions"), points)
 	s.note(text.T("On the map, drag a corner to move it, drag the middle of an edge to add one, and double-click a corner to remove it."))
 }
 

@@ -43,8 +43,22 @@ func newInspector(w *Workspace) *inspector {
 	}
 	sign := container.New(layout.NewCustomPaddedLayout(0, 0, theme.InnerPadding(), 0), container.NewStack(prompt.Strut(28, 28), in.icon))
 	top := container.NewVBox(container.NewBorder(nil, nil, sign, nil, in.title), widget.NewSeparator())
-	in.panel = container.NewBorder(top, prompt.Strut(345, 0), nil, nil, in.scroll)
+	// Problems go at the foot, where their coming and going moves no field.
+	foot := container.NewVBox(prompt.Strut(345, 0), in.faults.Container)
+	in.panel = container.NewBorder(top, foot, nil, nil, container.NewStack(in.scroll, newWheel(in.scroll)))
 	return in
+}
+
+// wheel lies over a scroller and passes it the mouse wheel, which a text field under the pointer would swallow.
+type wheel struct {
+	widget.Icon
+	fyne.Scrollable
+}
+
+func newWheel(scroll fyne.Scrollable) *wheel {
+	w := &wheel{Scrollable: scroll}
+	w.ExtendBaseWidget(w)
+	return w
 }
 
 func (in *inspector) commit() {
@@ -84,7 +98,7 @@ func (in *inspector) rebuild() {
 	in.subject, in.selected = in.wanted(), len(in.w.selection)
 	in.entries, in.name, in.updates, in.outdated = nil, nil, nil, nil
 
-	s := &sheet{inspector: in, box: container.NewVBox(in.faults.Container)}
+	s := &sheet{inspector: in, box: container.NewVBox()}
 	switch kind, isThing := edit.KindOf(in.subject); {
 	case in.selected > 1:
 		s.several()
@@ -137,7 +151,7 @@ func (in *inspector) describe() {
 	if p := in.w.picture; p != nil && in.selected <= 1 {
 		for _, problem := range p.Problems {
 			if problem.Culprit == culprit && len(faults) < most {
-				faults = append(faults, strings.TrimPrefix(in.w.wording(problem), title+": "))
+				faults = append(faults, strings.TrimPrefix(wording(problem), title+": "))
 			}
 		}
 	}
@@ -146,9 +160,8 @@ func (in *inspector) describe() {
 		update()
 	}
 	// Text that wraps knows its height only once it has been given its width.
-	in.scroll.Refresh()
-	in.scroll.Content.Refresh()
-	in.scroll.Refresh()
+	in.panel.Refresh()
+	in.panel.Refresh()
 }
 
 func (in *inspector) thing() *edit.Thing { return in.w.thing(in.subject) }

@@ -54,7 +54,7 @@ func (p *problems) checking() { p.status.SetIcon(theme.ViewRefreshIcon()) }
 func (p *problems) show(picture *edit.Picture) {
 	p.found = p.found[:0]
 	for _, problem := range picture.Problems {
-		p.found = append(p.found, finding{line{title: p.w.wording(problem), icon: theme.NewErrorThemedResource(theme.WarningIcon())}, problem.Culprit})
+		p.found = append(p.found, finding{line{title: wording(problem), icon: theme.NewErrorThemedResource(theme.WarningIcon())}, problem.Culprit})
 	}
 	if err := p.w.doc.RecoveryError(); err != nil {
 		p.found = append(p.found, finding{line: line{title: text.F("Save often: no recovery copy could be written (%v)", err), icon: theme.WarningIcon()}})
@@ -75,8 +75,8 @@ func (p *problems) show(picture *edit.Picture) {
 }
 
 // wording returns a problem's message, with its place if that is in another file.
-func (w *Workspace) wording(p edit.Problem) string {
-	if p.File == w.doc.Location() {
+func wording(p edit.Problem) string {
+	if p.Own {
 		return p.Message
 	}
 	p.File = filepath.Base(p.File)

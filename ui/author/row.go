@@ -1,6 +1,8 @@
 package author
 
 import (
+	"image/color"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -105,7 +107,7 @@ type row struct {
 
 func newRow(list *rows) *row {
 	r := &row{
-		list: list, background: canvas.NewRectangle(nil), name: widget.NewRichText(), note: widget.NewRichText(),
+		list: list, background: canvas.NewRectangle(color.Transparent), name: widget.NewRichText(), note: widget.NewRichText(),
 		fold: widget.NewIcon(nil), sign: widget.NewIcon(nil), flag: widget.NewIcon(theme.NewErrorThemedResource(theme.ErrorIcon())),
 	}
 	r.name.Truncation, r.note.Truncation = fyne.TextTruncateEllipsis, fyne.TextTruncateEllipsis

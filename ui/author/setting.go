@@ -27,10 +27,7 @@ func (s *sheet) scenario() {
 		}
 	})
 	s.row(text.T("Name"), s.field("name", "", tree.Name))
-	description := s.field("description", text.T("What the exercise is about"), tree.Name)
-	description.MultiLine, description.Wrapping = true, fyne.TextWrapWord
-	description.SetMinRowsVisible(5)
-	s.row(text.T("Description"), description)
+	s.row(text.T("Description"), s.field("description", text.T("What the exercise is about"), tree.Name).lines(8))
 	s.text(text.T("Duration"), "duration", text.T("No limit"))
 	s.text(text.T("Date and time"), "start", example("2030-06-21 05:30"))
 	s.note(text.T("The date and time set the sun. Without them, daylight lasts."))

@@ -1,6 +1,7 @@
 package author
 
 import (
+	"image/color"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -62,6 +63,7 @@ func (s *sheet) fill(pairs ...tree.Pair) {
 func (s *sheet) doing(change func()) func() {
 	return func() {
 		s.commit()
+		s.w.board.Cancel() // a click on the map may have been meant for a field that this moves or removes
 		s.w.doc.Together(change)
 		s.w.edited()
 	}
@@ -194,7 +196,7 @@ type frame struct {
 }
 
 func newFrame() *frame {
-	f := &frame{}
+	f := &frame{outline: canvas.Rectangle{FillColor: color.Transparent}}
 	f.ExtendBaseWidget(f)
 	f.Refresh()
 	return f

@@ -59,7 +59,7 @@ func newRemark(words string, color fyne.ThemeColorName) *remark {
 	r := &remark{style: widget.RichTextStyle{ColorName: color, SizeName: theme.SizeNameCaptionText}, text: widget.NewRichText()}
 	r.text.Wrapping = fyne.TextWrapWord
 	tighter := -theme.InnerPadding() + 1
-	r.Container = container.New(layout.NewCustomPaddedLayout(tighter, tighter, 0, 0), r.text)
+	r.Container = container.New(layout.NewCustomPaddedLayout(tighter-2, tighter+4, 0, 0), r.text)
 	r.set(words)
 	return r
 }
