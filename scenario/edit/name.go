@@ -18,7 +18,7 @@ var (
 	ErrNameTaken = errors.New("that name is taken")
 )
 
-// names is the names in use in a list, by key, each with the number at which to go on looking for a free one like it.
+// names is the names in use in a list, by key. For each numbered series, it also holds where the search for a free name has got to.
 type names map[string]int
 
 func namesIn(list *tree.Node) names {
@@ -52,16 +52,17 @@ func (taken names) claim(name string) string {
 	for has(name) && lettered.MatchString(name) {
 		name = string(name[0]+1) + name[1:]
 	}
-	if first := scenario.KeyOf(name); has(name) {
+	if has(name) {
 		before, after, number := name+" ", "", 1
 		if parts := numbered.FindStringSubmatch(name); parts != nil {
 			before, after = parts[3], parts[2]
 			number, _ = strconv.Atoi(parts[1] + parts[4])
 		}
-		for number = max(number, taken[first]); has(name); name = before + strconv.Itoa(number) + after {
+		series := before + "\x00" + after
+		for number = max(number, taken[series]); has(name); name = before + strconv.Itoa(number) + after {
 			number++
 		}
-		taken[first] = number
+		taken[series] = number
 	}
 	taken[scenario.KeyOf(name)] = 0
 	return name
