@@ -277,3 +277,11 @@ func TestAnyRunOfEditsUndoesToTheOriginalBytes(t *testing.T) {
 		}
 	})
 }
+
+func TestPastedSeriesIsNumberedOnFromTheLast(t *testing.T) {
+	d := draft(t, army(40))
+	paths, err := d.Paste(d.Copy(unit("Blue")), edit.Placement{})
+	if err != nil || len(paths) != 40 || paths[0] != unit("Blue/40 Plt") || paths[39] != unit("Blue/79 Plt") {
+		t.Errorf("%q, %v", paths, err)
+	}
+}

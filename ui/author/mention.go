@@ -56,7 +56,7 @@ func (s *sheet) mention(label, key, placeholder string, kind edit.Kind) {
 func (s *sheet) who(label, key, placeholder string, orSide bool) {
 	field := s.suggesting(key, placeholder, names, func() []*fyne.MenuItem {
 		return s.mentions(key, func(t *edit.Thing) bool {
-			return t.Kind == edit.Side && orSide || t.Kind == edit.Unit && !(t.Templated && t.Parent.Templated) && t.Unit.MountedIn == 0
+			return t.Kind == edit.Side && orSide || t.Kind == edit.Unit && (!t.Templated || !t.Parent.Templated) && t.Unit.MountedIn == 0
 		})
 	})
 	s.row(label, field, flat("", pickIcon, func() {

@@ -161,8 +161,8 @@ func kindOf(y *yaml.Node) kind {
 // inline reads an alias, a scalar or a collection in brackets.
 func (s *scanner) inline(y *yaml.Node, n *Node) {
 	start := s.at
-	switch n.kind = kindOf(y); {
-	case y.Kind == yaml.AliasNode:
+	switch n.kind = kindOf(y); y.Kind {
+	case yaml.AliasNode:
 		s.expect('*', y)
 		s.at = min(s.at+len(y.Value), len(s.text))
 		if target := s.anchored[y.Alias]; target != nil {
@@ -170,7 +170,7 @@ func (s *scanner) inline(y *yaml.Node, n *Node) {
 		} else if s.lost == nil {
 			s.lost = y
 		}
-	case y.Kind == yaml.ScalarNode:
+	case yaml.ScalarNode:
 		s.skipScalar(y)
 		n.value, n.text = y.Value, s.text[start:s.at]
 	default:
