@@ -120,6 +120,7 @@ func (s *sheet) settings() {
 	choice(text.T("Skill"), "skill", cgf.Skills)
 	quantity(text.T("Opening range"), "opening_range", example("1500m"))
 	quantity(text.T("Ammunition"), "ammunition", example("50%, unlimited"))
+	quantity(text.T("Fuel"), "fuel", example("25%"))
 	flag(text.T("Aims to miss"), "aim_to_miss", text.T("No"))
 	flag(text.T("Invulnerable"), "invulnerable", text.T("No"))
 	flag(text.T("Never breaks"), "steadfast", text.T("No"))

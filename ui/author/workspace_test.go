@@ -233,3 +233,12 @@ func TestLookingAtEverythingChangesNothing(t *testing.T) {
 		t.Errorf("it has become\n%s", d.doc.Text())
 	}
 }
+
+func TestWheelScrollsTheInspectorEvenOverAField(t *testing.T) {
+	d := twoPlatoons(t)
+	d.press("Posture and conduct")
+	test.Scroll(d.window.Canvas(), absolute(d.control("Count")[0]).AddXY(40, 15), 0, -60)
+	if d.inspector.scroll.Offset.Y == 0 {
+		t.Error("it has not moved")
+	}
+}
