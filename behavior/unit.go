@@ -121,7 +121,7 @@ func StatusFunctions() []Function {
 			return float64(v.Living())
 		}),
 		ask("posture", "string", "Returns its leader's posture, such as \"hull-down\".", func(v cgf.View) lua.LValue { return lua.LString(v.Posture().String()) }),
-		figure("ammunition", "Returns the share of its ammunition that is left.", cgf.View.Ammunition),
+		figure("ammunition", "Returns the share of its ammunition that is left: its vehicles' or its soldiers', whichever is less.", cgf.View.Ammunition),
 		figure("fuel", "Returns the share of its fuel that is left.", cgf.View.Fuel),
 		figure("morale", "Returns its morale, from 0 to 1.", cgf.View.Morale),
 		figure("suppression", "Returns how suppressed it is, from 0 to 1.", cgf.View.Suppression),

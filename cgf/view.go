@@ -120,13 +120,20 @@ func (v View) mean(figure func(actor) float64) float64 {
 	return sum / float64(max(count, 1))
 }
 
+// stores counts soldiers apart from vehicles, lest the full pouches of its many passengers hide a carrier's empty racks.
 func (v View) stores(of int) float64 {
-	var s stores
-	v.each(s.add)
-	return s.share(of)
+	var soldiers, vehicles stores
+	v.each(func(a actor) {
+		if a.kind.Motion == catalog.Foot {
+			soldiers.add(a)
+		} else {
+			vehicles.add(a)
+		}
+	})
+	return min(soldiers.share(of), vehicles.share(of))
 }
 
-// Ammunition returns the share left of the main weapons' loads.
+// Ammunition returns the share left of the main weapons' loads: its vehicles' or its soldiers', whichever is less.
 func (v View) Ammunition() float64 { return v.stores(ammunition) }
 
 // Fuel returns the share left of full tanks.

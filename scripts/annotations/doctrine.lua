@@ -675,7 +675,7 @@ function Unit:members() end
 ---@return string
 function Unit:posture() end
 
---- Returns the share of its ammunition that is left.
+--- Returns the share of its ammunition that is left: its vehicles' or its soldiers', whichever is less.
 ---@return number
 function Unit:ammunition() end
 
