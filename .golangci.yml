@@ -19,6 +19,9 @@ linters:
             - &federate {pkg: github.com/opfor/opfor/federate}
             - &scenario {pkg: github.com/opfor/opfor/scenario}
             - &ui {pkg: github.com/opfor/opfor/ui}
+        saving:
+          files: ["!**/internal/save/**"]
+          deny: [{pkg: github.com/natefinch/atomic, desc: use internal/save}]
         scripts:
           files: ["${base-path}/scripts/**", "!$test"]
           deny: [{pkg: github.com/opfor/opfor/terrain}, *cgf, *behavior, *federate, *scenario, *ui]

@@ -11,10 +11,10 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/natefinch/atomic"
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/opfor/opfor/cgf/enum"
+	"github.com/opfor/opfor/internal/save"
 	"github.com/opfor/opfor/terrain"
 	"github.com/opfor/opfor/terrain/generate"
 	"github.com/opfor/opfor/terrain/geo"
@@ -85,7 +85,7 @@ func writeNew(path string, text []byte) error {
 	if old, err := os.ReadFile(path); err == nil && !bytes.Equal(old, text) {
 		return fmt.Errorf("%s exists and differs; remove it, or choose another folder", path)
 	}
-	return atomic.WriteFile(path, bytes.NewReader(text))
+	return save.Bytes(path, text)
 }
 
 func (w Workload) scenario() ([]byte, error) {

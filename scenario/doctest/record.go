@@ -13,10 +13,10 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/natefinch/atomic"
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/opfor/opfor/cgf"
+	"github.com/opfor/opfor/internal/save"
 	"github.com/opfor/opfor/scenario"
 	"github.com/opfor/opfor/scenario/exercise"
 	"github.com/opfor/opfor/terrain/geo"
@@ -47,11 +47,11 @@ func (s *session) record(situation *situation, seed uint64) error {
 	if err := png.Encode(&picture, drawn.picture(situation.scenario)); err != nil {
 		return err
 	}
-	if err := atomic.WriteFile(stem+".png", &picture); err != nil {
+	if err := save.Bytes(stem+".png", picture.Bytes()); err != nil {
 		return err
 	}
 	s.result.Saved = append(s.result.Saved, stem+".opfor", stem+".png")
-	return os.Chmod(stem+".png", 0o644) // it began as a temporary file, which only its owner can read
+	return nil
 }
 
 // unusedStem returns a path, made of a title's words, that is free with both extensions.

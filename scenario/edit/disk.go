@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -9,10 +8,9 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"github.com/natefinch/atomic"
-
 	"github.com/opfor/opfor/cgf/problem"
 	"github.com/opfor/opfor/cgf/strict"
+	"github.com/opfor/opfor/internal/save"
 	"github.com/opfor/opfor/scenario"
 	"github.com/opfor/opfor/scenario/edit/tree"
 )
@@ -108,27 +106,12 @@ func (d *Document) SaveAs(file string) error {
 	} else if !back.Root.Equal(moved.Root) {
 		return errors.New("not saved, since the file would not read back as it is shown; undo the last edits")
 	}
-	if err := replace(file, data); err != nil {
-		return fmt.Errorf("cannot save %s: %w", file, err)
+	if err := save.Bytes(file, data); err != nil {
+		return fmt.Errorf("cannot save: %w", err)
 	}
 	d.file, d.disk, d.saved, *d.current() = file, data, moved.Root, moved
 	d.safeguard()
 	return nil
-}
-
-// replace writes a file all at once. A link stays a link, and a file marked read-only stays as it is.
-func replace(file string, data []byte) error {
-	if target, err := filepath.EvalSymlinks(file); err == nil {
-		file = target
-	}
-	info, err := os.Stat(file)
-	if err == nil && info.Mode().Perm()&0o200 == 0 {
-		return errors.New("it is read-only")
-	}
-	if err := atomic.WriteFile(file, bytes.NewReader(data)); err != nil || info != nil {
-		return err
-	}
-	return os.Chmod(file, 0o644) // a temporary file starts private
 }
 
 // movedTo returns the version as it must be written in another folder.

@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"bytes"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -15,7 +14,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
+
+	"github.com/opfor/opfor/internal/save"
 )
 
 const (
@@ -131,7 +131,7 @@ func (c copyOnDisk) write(path string, text func() ([]byte, error)) (err error) 
 	if err != nil {
 		return err
 	}
-	return atomic.WriteFile(path, bytes.NewReader(data))
+	return save.Bytes(path, data)
 }
 
 // Close forgets the recovery copy. Call it once the work is saved, or the user has chosen to lose it.

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/opfor/opfor/internal/save"
 )
 
 // Script is a doctrine's text being edited. Like a Document, it never overwrites another program's changes unasked, and can be
@@ -114,8 +116,8 @@ func (s *Script) SaveAs(file string) error {
 	if bytes.HasPrefix(s.disk, []byte(byteOrderMark)) {
 		data = byteOrderMark + data
 	}
-	if err := replace(file, []byte(data)); err != nil {
-		return fmt.Errorf("cannot save %s: %w", file, err)
+	if err := save.Bytes(file, []byte(data)); err != nil {
+		return fmt.Errorf("cannot save: %w", err)
 	}
 	s.file, s.disk = file, []byte(data)
 	s.SetText(source)

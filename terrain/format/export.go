@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"github.com/opfor/opfor/internal/save"
 	"github.com/opfor/opfor/terrain"
 	"github.com/opfor/opfor/terrain/format/internal/elevation"
 	"github.com/opfor/opfor/terrain/format/internal/feature"
-	"github.com/opfor/opfor/terrain/format/internal/output"
 )
 
 // Export writes the ground into a new or empty folder, and returns the files' paths: a GeoTIFF of each grid on its own posts,
@@ -23,7 +23,7 @@ func Export(source terrain.Source, folder string) (paths []string, err error) {
 	write := func(name string, data []byte) error {
 		path := filepath.Join(folder, name)
 		paths = append(paths, path)
-		return output.Save(path, data)
+		return save.Bytes(path, data)
 	}
 	for i, g := range source.Grids {
 		name := "elevation.tif"

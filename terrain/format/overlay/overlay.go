@@ -17,8 +17,8 @@ import (
 	"github.com/paulmach/orb/project"
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/opfor/opfor/internal/save"
 	"github.com/opfor/opfor/terrain"
-	"github.com/opfor/opfor/terrain/format/internal/output"
 	"github.com/opfor/opfor/terrain/geo"
 	"github.com/opfor/opfor/terrain/render"
 )
@@ -68,7 +68,7 @@ func (o Overlay) Save(path string, t *terrain.Terrain, pixels int) error {
 	if err != nil {
 		return err
 	}
-	return output.Save(path, file.Bytes())
+	return save.Bytes(path, file.Bytes())
 }
 
 func (o Overlay) picture(t *terrain.Terrain, view render.View) image.Image {
