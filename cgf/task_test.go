@@ -170,7 +170,7 @@ func TestFullPouchesDoNotHideEmptyRacks(t *testing.T) {
 	f := newField(t, plain())
 	carriers := f.add(blue, "M2A3", 2, at(0, 0), func(s *cgf.UnitSpec) { s.Spent = 0.9 })
 	f.add(blue, "blue-rifleman", 9, at(150, 0), func(s *cgf.UnitSpec) { s.Parent = carriers })
-	f.order(carriers, moveTo(at(0, 10)))
+	f.run(time.Second)
 	near(t, "the platoon's ammunition", f.View(carriers).Ammunition(), 0.1, 0.01)
 }
 

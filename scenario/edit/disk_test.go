@@ -51,7 +51,7 @@ func TestFailedSaveLosesNothing(t *testing.T) {
 	if err := os.Chmod(file, 0o444); err != nil {
 		t.Fatal(err)
 	}
-	for _, err := range []error{d.Save(), d.SaveAs(filepath.Join(file+".missing", "b.yaml"))} {
+	for _, err := range []error{d.Save(), d.SaveAs(filepath.Join(file, "b.yaml"))} {
 		if err == nil || contents(file) != ridge || !d.Modified() || d.File() != file {
 			t.Errorf("saving gives %v", err)
 		}
