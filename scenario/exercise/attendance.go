@@ -2,6 +2,7 @@ package exercise
 
 import (
 	"errors"
+	"time"
 
 	"github.com/opfor/opfor/cgf"
 	"github.com/opfor/opfor/federate/dis"
@@ -34,12 +35,30 @@ func (c Control) Connect(network *dis.Options) (err error) {
 }
 
 func (e *Exercise) join(network dis.Options, paused bool) (err error) {
+	e.joined = time.Now()
+	e.roll.Rewind()
 	network.Speed, network.KeepTraffic = float64(e.pace.speed), e.log != nil
 	if paused {
 		network.Speed = 0
 	}
 	e.link, err = dis.Open(network, e.sim.scene(), e.sim.world.Frame())
 	return err
+}
+
+// grace is how long external units have to join before they count as missing. It is longer than two DIS heartbeats.
+const grace = 12 * time.Second
+
+// callRoll returns a tick's alerts about simulators. They keep to the wall clock, whatever our speed; with no network to wait for,
+// the simulated one serves.
+func (e *Exercise) callRoll(events []cgf.Event) []cgf.Event {
+	waited := e.sim.world.Now()
+	if e.link != nil {
+		waited = time.Since(e.joined)
+	}
+	if waited < grace {
+		return nil
+	}
+	return e.roll.Call(e.sim.umpire, events)
 }
 
 // Triggers returns how the scenario's triggers stand, in its order, with the orders that wait for the next tick taken as given.

@@ -14,6 +14,7 @@ import (
 	"github.com/opfor/opfor/federate"
 	"github.com/opfor/opfor/federate/dis"
 	"github.com/opfor/opfor/scenario/recording"
+	"github.com/opfor/opfor/scenario/umpire"
 )
 
 // Options says how to run an exercise. The zero value runs in real time, with no network and no recording.
@@ -79,6 +80,8 @@ type Exercise struct {
 	until   cgf.Tick // where the run ends; 0 for nowhere
 	pauseAt cgf.Tick // where a controller asked it to pause; 0 for nowhere
 	watch   stopwatch
+	roll    umpire.Roll
+	joined  time.Time // when it joined the network
 	tended  time.Time
 	slipped bool // it has said that it cannot keep pace
 }
@@ -243,7 +246,7 @@ func (e *Exercise) tick() {
 		e.link.Observe(e.sim.world, events)
 		e.log.traffic(e.link.Traffic())
 	}
-	e.announce(events)
+	e.announce(append(events, e.callRoll(events)...))
 	e.log.checkpointIfDue(e.sim)
 	e.watch.add(time.Since(began))
 
@@ -314,7 +317,7 @@ func (e *Exercise) close(wall time.Duration) (Summary, error) {
 		Census: TakeCensus(sim.world.Frame()), EntitySteps: stats.EntitySteps, TickMS: e.watch.times(), Shots: stats.Shots,
 		ScriptErrors: sim.behavior.Errors(), Result: sim.Result(),
 	}
-	e.announce(sim.umpire.Conclude("stopped early"))
+	e.announce(sim.umpire.Conclude())
 	var leaving error
 	if e.link != nil {
 		leaving = e.link.Close()

@@ -196,6 +196,22 @@ func TestResumeWithNoNetworkDropsTheTrainees(t *testing.T) {
 	})
 }
 
+func TestSimulatorsGetTheirTimeToJoinByTheWallClock(t *testing.T) {
+	t.Parallel()
+	s := begin(t, loadRange(t), Options{DIS: &newPeer(t).options})
+	missed := func() bool { return slices.Contains(s.texts(cgf.Alert), "missing from the network: A21") }
+	s.do(func(c Control) {
+		s.joined = time.Now().Add(time.Hour) // however slow this machine is
+		if c.Step(2 * grace); missed() {
+			t.Error("it is missed by the simulated clock")
+		}
+		s.joined = time.Now().Add(-grace)
+		if c.Step(0); !missed() {
+			t.Error("it is never missed")
+		}
+	})
+}
+
 func TestPeerStartsAndPausesTheExercise(t *testing.T) {
 	t.Parallel()
 	p := newPeer(t)

@@ -103,6 +103,7 @@ func (e *Exercise) reset(m mark, note string) ([]Standing, error) {
 		e.log.saved = m.tick
 	}
 	e.sim, e.pending = sim, nil
+	e.roll.Rewind()
 	if e.link != nil {
 		e.link.Rewind(sim.world.Frame())
 	}

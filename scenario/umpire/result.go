@@ -11,8 +11,8 @@ import (
 
 // Result is who won, and why.
 type Result struct {
-	Winner     string    `json:"winner"` // a side, or allies joined by "and"; empty for a draw
-	Text       string    `json:"text"`   // such as "Red wins"
+	Winner     string    `json:"winner"` // a side, or allies joined by "and"; empty if it is drawn or undecided
+	Text       string    `json:"text"`   // such as "Red wins", "draw" or "undecided"
 	Reason     string    `json:"reason"`
 	Objectives []Outcome `json:"objectives,omitempty"`
 }
@@ -22,7 +22,7 @@ type Outcome struct {
 	Name   string `json:"name"`
 	Side   string `json:"side"`
 	Met    bool   `json:"met"`
-	Reason string `json:"reason"` // starts with "met" or "lost"; empty while it is open
+	Reason string `json:"reason"` // starts with "met", "lost" or "open"
 }
 
 func (o *Outcome) settle(met bool, why string) {
@@ -95,34 +95,48 @@ func (u *Umpire) Result() Result {
 	if u.Ended() {
 		return *u.state.Result
 	}
-	result, _ := u.judge(nil, "stopped early")
+	result, _ := u.judgeStop()
 	return result
 }
 
 // Conclude returns the closing events for a run that stops before its end, and none for one that has ended. It changes nothing.
-func (u *Umpire) Conclude(reason string) []cgf.Event {
+func (u *Umpire) Conclude() []cgf.Event {
 	if u.Ended() {
 		return nil
 	}
-	_, events := u.judge(nil, reason)
+	_, events := u.judgeStop()
 	return events
 }
 
 // end ends the exercise, unless it has ended. With no winner given, the objectives or the losses decide.
 func (u *Umpire) end(winner *cgf.Force, reason string) {
 	if !u.Ended() {
-		result, events := u.judge(winner, reason)
+		result, events := u.judge(winner, reason, false)
 		u.state.Result, u.state.Objectives = &result, result.Objectives
 		u.ruling.Events = append(u.ruling.Events, events...)
 	}
 }
 
-// judge returns the result as of now, and the events that tell of it.
-func (u *Umpire) judge(winner *cgf.Force, reason string) (result Result, events []cgf.Event) {
+func (u *Umpire) judgeStop() (Result, []cgf.Event) {
+	if u.limit > 0 {
+		return u.judge(nil, "stopped early", true)
+	}
+	return u.judge(nil, "stopped", true)
+}
+
+// judge returns the result as of now, and the events that tell of it. In a run that is only stopped, an objective stays open if it
+// has time left, and nobody wins whom the open ones could still beat.
+func (u *Umpire) judge(winner *cgf.Force, reason string, stopped bool) (result Result, events []cgf.Event) {
 	result = Result{Text: "draw", Reason: reason, Objectives: slices.Clone(u.state.Objectives)}
 	var points [cgf.Neutral + 1]int
+	open, atStake, decisive := 0, 0, false
 	for i := range result.Objectives {
 		outcome, objective := &result.Objectives[i], &u.scenario.Objectives[i]
+		if outcome.Reason == "" && stopped && (u.limit > 0 || objective.By > 0) {
+			outcome.Reason = fmt.Sprintf("open: there was still time (%v)", objective.Condition)
+			open, atStake, decisive = open+1, atStake+objective.Points, decisive || objective.Decisive
+			continue
+		}
 		if outcome.Reason == "" {
 			outcome.lapse(objective)
 			events = append(events, u.announce(i, *outcome))
@@ -135,6 +149,12 @@ func (u *Umpire) judge(winner *cgf.Force, reason string) (result Result, events 
 		if friendly, opposing := points[cgf.Friendly], points[cgf.Opposing]; friendly+opposing > 0 {
 			lead = friendly - opposing
 			account = fmt.Sprintf("on objectives, %s %d and %s %d", u.nameOf(cgf.Friendly), friendly, u.nameOf(cgf.Opposing), opposing)
+		}
+		if open > 0 && (decisive || max(lead, -lead) <= atStake) {
+			lead, result.Text = 0, "undecided"
+			result.Reason += fmt.Sprintf(", with %d of %d objectives open", open, len(result.Objectives))
+		} else if lead == 0 && stopped && u.limit > 0 {
+			result.Text = "undecided"
 		}
 		if account != "" {
 			result.Reason += "; " + account

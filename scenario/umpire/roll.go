@@ -4,23 +4,38 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/opfor/opfor/cgf"
 )
 
-// grace is how long external units have to join before they count as missing. It is longer than two DIS heartbeats.
-const grace = 12 * time.Second
-
 // listed is the most units that get an alert each on one tick, and the most markings that an alert names.
 const listed = 8
 
-// callRoll alerts the controller to simulators that have not joined in time, that have left, or that are back. It is given the
-// external units' entities that came or went in the last step.
-func (u *Umpire) callRoll(changed []cgf.EntityID) {
+// Roll tells the controller of simulators that have not joined, that have left, or that are back. When it begins depends on the wall
+// clock, so it is no part of the umpire's state. The zero value is ready to use.
+type Roll struct {
+	mustered bool
+	missing  map[cgf.EntityID]bool
+}
+
+// Rewind has the next call look at everyone again, as it must once the world has been put back.
+func (r *Roll) Rewind() { r.mustered = false }
+
+// Call returns the alerts for a step that the umpire has judged. Begin once the simulators have had time to join, and then call it
+// for every step.
+func (r *Roll) Call(u *Umpire, events []cgf.Event) []cgf.Event {
+	var changed []cgf.EntityID
+	for i := range events {
+		if e := &events[i]; (e.Kind == cgf.Appeared || e.Kind == cgf.Removed) && e.Remote && e.Unit != 0 {
+			changed = append(changed, e.Entity)
+		}
+	}
+	if r.missing == nil {
+		r.missing = map[cgf.EntityID]bool{}
+	}
 	roster := &u.world.Frame().Roster
-	if !u.state.Mustered && u.world.Now() >= grace {
-		u.state.Mustered = true
+	if !r.mustered {
+		r.mustered = true
 		for i := range u.scenario.Units {
 			// A reserve is not expected until it has shown itself.
 			if unit := &u.scenario.Units[i]; roster.Units[i].External && !unit.Reserve {
@@ -36,23 +51,23 @@ func (u *Umpire) callRoll(changed []cgf.EntityID) {
 	for _, id := range changed {
 		missing := u.world.Entity(id) == nil && !u.state.Destroyed[id]
 		switch {
-		case missing == u.state.Missing[id] || int(id) > u.scenario.Entities:
+		case missing == r.missing[id] || int(id) > u.scenario.Entities:
 		case u.scenario.Unit(roster.Entities[id-1].Unit).MountedIn != 0:
 			// Passengers are off the network whenever they are aboard. Their carriers answer for the simulator.
 		case missing:
-			u.state.Missing[id] = true
+			r.missing[id] = true
 			gone = append(gone, &roster.Entities[id-1])
 		default:
-			delete(u.state.Missing, id)
+			delete(r.missing, id)
 			back = append(back, &roster.Entities[id-1])
 		}
 	}
-	u.alert(gone, "missing from the network", "nothing is heard from its simulator; to rehearse without it, use stand-ins")
-	u.alert(back, "now on the network", "its simulator has joined")
+	return append(u.alerts(gone, "missing from the network", "nothing is heard from its simulator; to rehearse without it, use stand-ins"),
+		u.alerts(back, "now on the network", "its simulator has joined")...)
 }
 
-// alert tells of entities unit by unit, or all in one if there are many units.
-func (u *Umpire) alert(entities []*cgf.EntityInfo, news, reason string) {
+// alerts tells of entities unit by unit, or all in one if there are many units.
+func (u *Umpire) alerts(entities []*cgf.EntityInfo, news, reason string) (alerts []cgf.Event) {
 	var units [][]*cgf.EntityInfo
 	for i, e := range entities {
 		if i == 0 || e.Unit != entities[i-1].Unit {
@@ -60,13 +75,16 @@ func (u *Umpire) alert(entities []*cgf.EntityInfo, news, reason string) {
 		}
 		units[len(units)-1] = append(units[len(units)-1], e)
 	}
+	alert := cgf.Event{Kind: cgf.Alert, Tick: u.world.Tick(), Reason: reason}
 	if len(units) > listed {
-		u.raise(cgf.Event{Kind: cgf.Alert, Text: fmt.Sprintf("%s, of %d external units: %s", news, len(units), markings(entities)), Reason: reason})
-		return
+		alert.Text = fmt.Sprintf("%s, of %d external units: %s", news, len(units), markings(entities))
+		return []cgf.Event{alert}
 	}
 	for _, members := range units {
-		u.raise(cgf.Event{Kind: cgf.Alert, Unit: members[0].Unit, Text: news + ": " + markings(members), Reason: reason})
+		alert.Unit, alert.Text = members[0].Unit, news+": "+markings(members)
+		alerts = append(alerts, alert)
 	}
+	return alerts
 }
 
 func markings(entities []*cgf.EntityInfo) string {

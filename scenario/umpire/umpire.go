@@ -37,9 +37,7 @@ type state struct {
 	Triggers   []triggerState
 	Objectives []Outcome
 	Destroyed  map[cgf.EntityID]bool // kept here, since a remote wreck may leave the world
-	Missing    map[cgf.EntityID]bool
 	Signals    map[string]bool
-	Mustered   bool // the external units have had their time to join
 	Result     *Result
 }
 
@@ -62,7 +60,7 @@ func New(s *scenario.Scenario, o scenario.Options, world *cgf.World) *Umpire {
 	}
 	u.state = state{
 		Triggers:  make([]triggerState, len(s.Triggers)),
-		Destroyed: map[cgf.EntityID]bool{}, Missing: map[cgf.EntityID]bool{}, Signals: map[string]bool{},
+		Destroyed: map[cgf.EntityID]bool{}, Signals: map[string]bool{},
 	}
 	for i := range s.Objectives {
 		objective := &s.Objectives[i]
@@ -105,25 +103,20 @@ func (u *Umpire) Judge(events []cgf.Event) Ruling {
 	return u.ruling
 }
 
-// observe keeps count of losses, signals and simulators.
+// observe keeps count of losses and signals.
 func (u *Umpire) observe(events []cgf.Event) {
-	var comings []cgf.EntityID
 	for i := range events {
 		switch e := &events[i]; e.Kind {
 		case cgf.Damaged, cgf.Repaired:
 			u.noteLife(e.Target)
 		case cgf.Appeared, cgf.Removed:
 			u.noteLife(e.Entity)
-			if e.Remote && e.Unit != 0 && u.state.Mustered {
-				comings = append(comings, e.Entity)
-			}
 		case cgf.Received:
 			if name, ok := behavior.SignalOf(*e); ok {
 				u.Hear(name)
 			}
 		}
 	}
-	u.callRoll(comings)
 }
 
 func (u *Umpire) noteLife(id cgf.EntityID) {

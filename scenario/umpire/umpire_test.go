@@ -50,6 +50,7 @@ type game struct {
 	scenario *scenario.Scenario
 	world    *cgf.World
 	minds    *behavior.Runtime
+	roll     umpire.Roll
 	events   []cgf.Event
 	log      []string // the umpire's events
 }
@@ -89,6 +90,9 @@ func (g *game) until(seconds int, commands ...cgf.Command) {
 		ruling := g.Judge(g.events)
 		for _, input := range ruling.Inputs {
 			must(g, g.minds.Apply(input))
+		}
+		if g.world.Now() >= 12*time.Second {
+			ruling.Events = append(ruling.Events, g.roll.Call(g.Umpire, g.events)...)
 		}
 		for _, e := range ruling.Events {
 			g.log = append(g.log, fmt.Sprintf("%.0fs %v: %s | %s", g.world.Now().Seconds(), e.Kind, e.Text, e.Reason))
@@ -222,7 +226,7 @@ func TestObjectivesDecideWhoWon(t *testing.T) {
 	t.Run("on points", func(t *testing.T) {
 		g := rehearse(t, objectives)
 		g.until(20)
-		if got := g.Result(); got.Winner != "" || g.Ended() || len(g.Conclude("stopped")) != 3 {
+		if got := g.Result(); got.Text != "undecided" || g.Ended() || len(g.Conclude()) != 1 {
 			t.Errorf("as things stand: %+v", got)
 		}
 		g.until(130, kill(4, platoon))
@@ -238,10 +242,26 @@ func TestObjectivesDecideWhoWon(t *testing.T) {
 	})
 }
 
+func TestStoppingEarlyDecidesOnlyWhatCannotChange(t *testing.T) {
+	const seize = "objectives:\n  - {name: Seize, side: Blue, achieve: {unit: Plt, holds: OBJ}}\n"
+	const cross = "  - {name: Cross, side: Blue, achieve: {unit: Plt, crosses: PL}, by: 1s, points: 2}\n"
+	for rules, want := range map[string]string{
+		"duration: 2m\n":                 "undecided",
+		"duration: 2m\n" + seize:         "undecided",
+		"duration: 2m\n" + seize + cross: "Red wins",
+		seize:                            "Red wins", // with no duration, a stop is the end
+	} {
+		g := rehearse(t, rules)
+		if g.until(2); g.Result().Text != want {
+			t.Errorf("with\n%sthe result is %+v, want %s", rules, g.Result(), want)
+		}
+	}
+}
+
 func TestWithNoObjectivesTheLossesDecide(t *testing.T) {
 	g := rehearse(t, "")
 	g.until(1, kill(1, platoon), kill(7, guard))
-	if got := g.Result(); got.Text != "draw" || got.Reason != "stopped early; Blue lost 1 of 6 and Red lost 1 of 4" {
+	if got := g.Result(); got.Text != "draw" || got.Reason != "stopped; Blue lost 1 of 6 and Red lost 1 of 4" {
 		t.Errorf("17%% against 25%%: %+v", got)
 	}
 	if g.until(2, kill(8, guard)); g.Result().Winner != "Blue" {
