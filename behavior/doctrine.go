@@ -47,8 +47,11 @@ type Use struct {
 }
 
 // Compile checks a script. Its error is a problem.List.
-func Compile(script Script) (*Doctrine, error) {
-	shell := newDoctrineShell(sandbox.Options{})
+func Compile(script Script) (*Doctrine, error) { return builtInDrills().Compile(script) }
+
+// Compile checks a script that is to have these drills.
+func (drills *Drills) Compile(script Script) (*Doctrine, error) {
+	shell := drills.newShell(sandbox.Options{})
 	lint := linter{script: script}
 	chunk, err := shell.Compile(script.File, script.Source, lint.inspect)
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 
 // checkReload is stricter than a first load: a script that works is not replaced by one with a fault in plain sight.
 func (r *Runtime) checkReload(script Script) (*Doctrine, error) {
-	d, err := Compile(script)
+	d, err := r.drills.Compile(script)
 	if err != nil {
 		return nil, err
 	}

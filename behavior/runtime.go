@@ -16,15 +16,17 @@ import (
 // Config is what a runtime rests on and never changes.
 type Config struct {
 	Doctrines []*Doctrine // the library serves for any name that is not among them
+	Drills    *Drills     // that they were compiled with
 	// Place finds a graphic by name, or reads a position. If it is nil, only positions can be read.
 	Place func(text string) (Value, error)
 }
 
 // Runtime runs every unit's doctrine or plan, in one Lua state. It is not safe for concurrent use.
 type Runtime struct {
-	world *cgf.World
-	shell *Shell
-	names Names
+	world  *cgf.World
+	shell  *Shell
+	names  Names
+	drills *Drills
 
 	doctrines map[string]*Doctrine
 	reloaded  map[string]Script
@@ -61,7 +63,7 @@ const (
 // New returns a runtime in which no unit has a doctrine.
 func New(world *cgf.World, config Config) *Runtime {
 	r := &Runtime{
-		world: world, doctrines: map[string]*Doctrine{}, reloaded: map[string]Script{},
+		world: world, drills: config.Drills, doctrines: map[string]*Doctrine{}, reloaded: map[string]Script{},
 		machines: map[string]*machine{}, declared: map[*lua.LTable]*machine{}, now: world.Now(),
 	}
 	for _, d := range config.Doctrines {
@@ -74,7 +76,7 @@ func New(world *cgf.World, config Config) *Runtime {
 			return PointValue("", world.Config().Terrain.Map().Project(position)), err
 		}
 	}
-	r.shell = newDoctrineShell(sandbox.Options{Random: r.random, Print: r.log})
+	r.shell = r.drills.newShell(sandbox.Options{Random: r.random, Print: r.log})
 	r.shell.Attach(r)
 	r.enrol()
 	return r

@@ -54,6 +54,41 @@ var (
 // MarshalBinary encodes the snapshot. Equal states give equal bytes. Only the same build is sure to read them.
 func (s *Snapshot) MarshalBinary() ([]byte, error) { return encoder.Marshal(&s.saved) }
 
+// Unsourced returns the snapshot without what only says where things were written: the files and lines of plans and orders, and
+// reloaded scripts' texts. It cannot be restored. If there is nothing to leave out, it is the snapshot itself.
+func (s *Snapshot) Unsourced() *Snapshot {
+	planned := func(f frame) bool { return f.Plan != nil }
+	sourced := func(m mind) bool { return m.Next != nil || slices.ContainsFunc(m.Stack, planned) }
+	if len(s.saved.Reloaded) == 0 && !slices.ContainsFunc(s.saved.Minds, sourced) {
+		return s
+	}
+	bare := s.saved
+	bare.Minds, bare.Reloaded = slices.Clone(bare.Minds), nil
+	for i := range bare.Minds {
+		m := &bare.Minds[i]
+		if m.Next != nil {
+			m.Next = new(*m.Next)
+			m.Next.Source, m.Next.Plan = "", m.Next.Plan.unsourced()
+		}
+		m.Stack = slices.Clone(m.Stack)
+		for j := range m.Stack {
+			m.Stack[j].Plan = m.Stack[j].Plan.unsourced()
+		}
+	}
+	return &Snapshot{bare}
+}
+
+func (p *Plan) unsourced() *Plan {
+	if p == nil {
+		return nil
+	}
+	bare := &Plan{Steps: slices.Clone(p.Steps)}
+	for i := range bare.Steps {
+		bare.Steps[i].Line = 0
+	}
+	return bare
+}
+
 // Restore returns the runtime that a snapshot's bytes hold, over the world restored from the same moment. The config must have
 // the scripts that the run started with; to change one, Apply a Reload afterwards.
 func Restore(world *cgf.World, config Config, data []byte) (*Runtime, error) {
@@ -73,7 +108,7 @@ func (r *Runtime) restore(data []byte) error {
 		return errors.New("it is for another world")
 	}
 	for _, script := range s.Reloaded {
-		d, err := Compile(script)
+		d, err := r.drills.Compile(script)
 		if err != nil {
 			return err
 		}

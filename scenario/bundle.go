@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/opfor/opfor/behavior"
 	"github.com/opfor/opfor/cgf/strict"
 )
 
@@ -25,7 +26,37 @@ const (
 	fileSection     = "file:"     // its scripts and catalogues, by their paths as it gives them
 	librarySection  = "library:"  // doctrines, by name
 	builtInSection  = "catalog:"  // the built-in catalogue's files
+	drillsKey       = "shared:" + behavior.DrillsFile
 )
+
+// Text returns the text that an event's source or a message calls by a name.
+func (b Bundle) Text(file string) (string, bool) {
+	if text, ok := b.builtIn(file); ok {
+		return text, true
+	}
+	text, ok := b[fileSection+path.Clean(file)]
+	if !ok {
+		text, ok = b[scenarioSection+file]
+	}
+	return text, ok
+}
+
+func (b Bundle) builtIn(file string) (text string, ok bool) {
+	key := librarySection + strings.TrimSuffix(file, ".lua")
+	if file == behavior.DrillsFile {
+		key = drillsKey
+	}
+	text, ok = b[key]
+	return text, ok
+}
+
+// cite returns what to call a script of the scenario's own, so that it is not taken for the library's of the same name.
+func (b Bundle) cite(file string) string {
+	if _, taken := b.builtIn(file); taken {
+		return "./" + file
+	}
+	return file
+}
 
 // names lists a section in order.
 func (b Bundle) names(section string) []string {

@@ -122,7 +122,7 @@ func (l *loader) load() (*Scenario, error) {
 func (l *loader) faults() (all problem.List) {
 	for _, list := range []problem.List{l.problems, l.Warnings} {
 		for i, p := range list {
-			if _, beside := l.Bundle[fileSection+p.File]; l.Folder != "" && (beside || p.File == l.file) {
+			if _, beside := l.Bundle[fileSection+path.Clean(p.File)]; l.Folder != "" && (beside || p.File == l.file) {
 				list[i].File = OnDisk(l.Folder, p.File)
 			}
 		}

@@ -11,11 +11,13 @@ import (
 	"github.com/opfor/opfor/cgf"
 	"github.com/opfor/opfor/cgf/problem"
 	"github.com/opfor/opfor/cgf/strict"
+	"github.com/opfor/opfor/scripts"
 )
 
 // readLibrary takes in every library doctrine, since the controller may give a unit any of them.
 func (l *loader) readLibrary() {
 	l.doctrines = map[string]*behavior.Doctrine{}
+	l.readDrills()
 	if l.recorded == nil {
 		for _, doctrine := range behavior.Library() {
 			l.Bundle[librarySection+doctrine.Name] = doctrine.Source
@@ -33,8 +35,21 @@ func (l *loader) readLibrary() {
 	}
 }
 
+// readDrills takes a recording's drills if it has them, since its doctrines were written for those.
+func (l *loader) readDrills() {
+	source, recorded := l.recorded[drillsKey]
+	if !recorded {
+		source = scripts.Drills
+	} else if drills, err := behavior.CompileDrills(source); err != nil {
+		l.problems.Include(err, behavior.DrillsFile, 0)
+	} else {
+		l.Drills = drills
+	}
+	l.Bundle[drillsKey] = source
+}
+
 func (l *loader) compile(script behavior.Script) *behavior.Doctrine {
-	doctrine, err := behavior.Compile(script)
+	doctrine, err := l.Drills.Compile(script)
 	if err != nil {
 		l.problems.Include(err, script.File, 0)
 		doctrine = nil
@@ -71,7 +86,7 @@ func (l *loader) findDoctrine(name string) (*behavior.Doctrine, error) {
 		if err != nil {
 			return nil, err
 		}
-		if doctrine = l.compile(behavior.Script{Name: name, File: name, Source: source}); doctrine != nil {
+		if doctrine = l.compile(behavior.Script{Name: name, File: l.Bundle.cite(name), Source: source}); doctrine != nil {
 			for _, use := range doctrine.Uses {
 				if _, err := l.findDoctrine(use.Name); err != nil && !errors.Is(err, errFaultyScript) {
 					l.problems.Addf(name, use.Line, "%v", err)

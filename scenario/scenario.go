@@ -38,6 +38,7 @@ type Scenario struct {
 	Units      []Unit // by UnitID - 1
 	Entities   int    // in all, with reserves and external units
 	Doctrines  []*behavior.Doctrine
+	Drills     *behavior.Drills // nil unless it came from a recording
 	Triggers   []Trigger
 	Objectives []Objective
 

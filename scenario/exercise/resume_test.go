@@ -227,3 +227,36 @@ func TestSmallRunHasACheckpointEachMinuteAndAtItsEnd(t *testing.T) {
 		t.Errorf("checkpoints at %v, the last with hash %s", ticks, last.Hash)
 	}
 }
+
+func TestHashDoesNotDependOnHowTheScenarioIsSaved(t *testing.T) {
+	const text = `terrain: {generate: {center: "50, 11", size: 2500m, flat: true}}
+sides:
+  - name: Red
+    force: opposing
+    units:
+      - {name: Now, type: T-72B, at: "50, 11", plan: [wait: 1s, move: "50.005, 11"]}
+      - {name: Later, type: T-72B, at: "50, 11.005", reserve: true, doctrine: defend}
+`
+	var sims []*Simulation
+	for file, text := range map[string]string{"a.yaml": text, "other/b.yml": "\ufeff# A comment\r\n" + strings.ReplaceAll(text, "\n", "\r\n\r\n")} {
+		sims = append(sims, must(NewSimulation(must(scenario.LoadText(file, text)), scenario.Options{}, 1)))
+	}
+	for tick := range 30 {
+		if a, b := must(sims[0].Hash()), must(sims[1].Hash()); a != b {
+			t.Fatalf("at tick %d the hashes are %s and %s", tick, a, b)
+		}
+		sims[0].Step()
+		sims[1].Step()
+	}
+}
+
+func TestRecordingBringsItsOwnDrills(t *testing.T) {
+	s := loadRange(t)
+	bundle := maps.Clone(s.Bundle)
+	bundle["shared:drills.lua"] = strings.Replace(bundle["shared:drills.lua"], "\nreturn drills", "\ndrills.word = 'of old'\nreturn drills", 1)
+	bundle["file:drive.lua"] = strings.Replace(bundle["file:drive.lua"], "unit:move_to(unit.params.to)", "unit:log(drills.word)", 1)
+	sim := must(NewSimulation(must(scenario.LoadBundle(bundle, s.Terrain)), scenario.Options{}, 1))
+	if !slices.ContainsFunc(sim.Events(), func(e cgf.Event) bool { return e.Kind == cgf.Log && e.Text == "of old" }) {
+		t.Errorf("the events are %+v", sim.Events())
+	}
+}

@@ -52,7 +52,7 @@ func (r recipe) start() (*Simulation, error) {
 }
 
 func (r recipe) behaviorConfig() behavior.Config {
-	return behavior.Config{Doctrines: r.scenario.Doctrines, Place: r.scenario.Place}
+	return behavior.Config{Doctrines: r.scenario.Doctrines, Drills: r.scenario.Drills, Place: r.scenario.Place}
 }
 
 // Step advances by one tick. The events are valid until the next call.

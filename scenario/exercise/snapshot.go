@@ -18,6 +18,7 @@ type Snapshot struct {
 	world    *cgf.Snapshot
 	behavior *behavior.Snapshot
 	small    checkpoint // the parts that are quicker to encode than to copy
+	commands []byte     // those of small, unsourced
 	err      error
 }
 
@@ -27,25 +28,51 @@ type checkpoint struct{ Behavior, Umpire, Commands []byte }
 // Snapshot copies the state. That is quick; encoding it is not, and may be done on another goroutine.
 func (s *Simulation) Snapshot() *Snapshot {
 	snapshot := &Snapshot{world: s.world.Snapshot(), behavior: s.behavior.Snapshot()}
-	var umpireErr, commandsErr error
-	snapshot.small.Umpire, umpireErr = s.umpire.MarshalBinary()
-	snapshot.small.Commands, commandsErr = cgf.EncodeCommands(s.commands)
-	snapshot.err = errors.Join(umpireErr, commandsErr)
+	var errs [3]error
+	snapshot.small.Umpire, errs[0] = s.umpire.MarshalBinary()
+	snapshot.small.Commands, errs[1] = cgf.EncodeCommands(s.commands)
+	snapshot.commands, errs[2] = cgf.EncodeCommands(unsourced(s.commands))
+	snapshot.err = errors.Join(errs[:]...)
 	return snapshot
 }
 
-// Encode returns the state as bytes, and their hash. Equal states give equal bytes. Only the same build is sure to read them.
+// Encode returns the state as bytes, and its hash. Equal states give equal bytes. Only the same build is sure to read them. The hash
+// leaves out the files and lines that orders came from, so that renaming a scenario or adding a comment does not change it.
 func (s *Snapshot) Encode() (state []byte, hash string, err error) {
-	parts := s.small
-	world, worldErr := s.world.MarshalBinary()
-	var behaviorErr error
-	parts.Behavior, behaviorErr = s.behavior.MarshalBinary()
-	head, err := cbor.Marshal(&parts)
-	if err = errors.Join(s.err, worldErr, behaviorErr, err); err != nil {
+	err = s.err
+	encoded := func(data []byte, failure error) []byte {
+		err = errors.Join(err, failure)
+		return data
+	}
+	world, parts := encoded(s.world.MarshalBinary()), s.small
+	parts.Behavior = encoded(s.behavior.MarshalBinary())
+	state = slices.Concat(encoded(cbor.Marshal(&parts)), world)
+
+	if bare := s.behavior.Unsourced(); bare != s.behavior {
+		parts.Behavior = encoded(bare.MarshalBinary())
+	}
+	if err != nil {
 		return nil, "", fmt.Errorf("encoding the state: %w", err)
 	}
-	state = slices.Concat(head, world)
-	return state, fmt.Sprintf("%016x", xxh3.Hash(state)), nil
+	hasher := xxh3.New()
+	for _, part := range [][]byte{parts.Behavior, parts.Umpire, s.commands, world} {
+		_, _ = hasher.Write(part) // it never fails
+	}
+	return state, fmt.Sprintf("%016x", hasher.Sum64()), nil
+}
+
+func unsourced(commands []cgf.Command) []cgf.Command {
+	commands = slices.Clone(commands)
+	for i, c := range commands {
+		if decoded, ok := c.(*cgf.Order); ok {
+			c = *decoded
+		}
+		if order, ok := c.(cgf.Order); ok {
+			order.Source = ""
+			commands[i] = order
+		}
+	}
+	return commands
 }
 
 // Hash returns the hash of the whole state.

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/opfor/opfor/cgf"
+	"github.com/opfor/opfor/scenario"
 	"github.com/opfor/opfor/scenario/recording"
 	"github.com/opfor/opfor/terrain/geo"
 )
@@ -31,14 +31,14 @@ type inquiry struct {
 	unit     *cgf.UnitInfo
 	tick     cgf.Tick
 	center   r2.Vec
-	reloaded cgf.Tick // when a script first was
+	reloaded map[string]cgf.Tick // when each script first was, by its stem
 	fire     map[cgf.UnitID]*Fire
 }
 
 // Explain says why a unit was doing what it was at a time. It is named as in the scenario, with its superiors or side before it if
 // need be ("A Coy/1 Plt"), or by the name or marking of one of its entities.
 func Explain(a *recording.Attempt, name string, at time.Duration) (*Explanation, error) {
-	q := &inquiry{cast: newCast(a), fire: map[cgf.UnitID]*Fire{}, reloaded: math.MaxUint32}
+	q := &inquiry{cast: newCast(a), fire: map[cgf.UnitID]*Fire{}, reloaded: map[string]cgf.Tick{}}
 	if end := q.file.Time(a.End); at > end {
 		return nil, fmt.Errorf("%s ends at %s, before %s", q.file.Path, recording.Clock(end), recording.Clock(at))
 	}
@@ -70,8 +70,8 @@ func (q *inquiry) recall() map[cgf.EntityID]cgf.Damage {
 		if u := q.cast.unit(e.Unit); e.Kind == cgf.Transition && u != nil && (u.Parent == q.unit.ID || q.within(q.unit.ID, u.ID)) {
 			states[e.Unit], gone[e.Unit] = keepLatest(states[e.Unit], q.step(e), earlierStates+1), false
 		}
-		if e.Kind == cgf.Intervention && strings.HasPrefix(e.Text, "reloaded") {
-			q.reloaded = min(q.reloaded, e.Tick)
+		if script, ok := strings.CutPrefix(e.Text, "reloaded "); ok && e.Kind == cgf.Intervention && q.reloaded[stem(script)] == 0 {
+			q.reloaded[stem(script)] = e.Tick
 		}
 		if !q.within(e.Unit, q.unit.ID) {
 			continue
@@ -163,27 +163,28 @@ func (q *inquiry) noteFire(e *cgf.Event) {
 	}
 }
 
-// quote returns the line that a step's source names. The recording's texts are those of time zero, so after a reload it cannot tell.
+// quote returns the line that a step's source names. The recording's texts are those of time zero, so it cannot tell for a script
+// that had been reloaded.
 func (q *inquiry) quote(s *Step) string {
 	colon := strings.LastIndexByte(s.Source, ':')
 	line, err := strconv.Atoi(s.Source[colon+1:])
-	if colon < 0 || err != nil || s.event.Tick >= q.reloaded {
+	if colon < 0 || err != nil {
 		return ""
 	}
-	// A text's name follows its section of the bundle, as in "library:ambush" or "file:scripts/raid.lua".
-	file := path.Base(filepath.ToSlash(s.Source[:colon]))
-	var matches []string
-	for key, text := range q.file.Texts {
-		if name := path.Base(key[strings.IndexByte(key, ':')+1:]); name == file || name+".lua" == file {
-			matches = append(matches, text)
-		}
+	file := s.Source[:colon]
+	if tick, reloaded := q.reloaded[stem(file)]; reloaded && s.event.Tick >= tick {
+		return ""
 	}
-	if len(matches) == 1 {
-		if lines := strings.Split(matches[0], "\n"); line >= 1 && line <= len(lines) {
-			return strings.TrimSpace(lines[line-1])
-		}
+	text, _ := scenario.Bundle(q.file.Texts).Text(file)
+	if lines := strings.Split(strings.TrimPrefix(text, "\ufeff"), "\n"); line >= 1 && line <= len(lines) {
+		return strings.TrimSpace(lines[line-1])
 	}
 	return ""
+}
+
+// stem is what a script's name has in common with that of any file that can replace it.
+func stem(script string) string {
+	return strings.TrimSuffix(strings.ToLower(path.Base(script)), ".lua")
 }
 
 // muster counts and places the unit's entities.
