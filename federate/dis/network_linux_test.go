@@ -2,7 +2,6 @@ package dis_test
 
 import (
 	"net/netip"
-	"os"
 	"os/exec"
 	"strings"
 	"sync/atomic"
@@ -16,25 +15,8 @@ import (
 const lan = `ip link set lo up && ip link add near type veth peer name far && ip address add 10.9.8.1/24 broadcast + dev near &&
 	ip link set near up && ip link set far up && ip route add default dev near`
 
-// isolated runs the test again in a network namespace of its own, and reports whether this is that run.
-func isolated(t *testing.T) bool {
-	if os.Getenv("OPFOR_TEST_NAMESPACE") == t.Name() {
-		return true
-	}
-	t.Parallel()
-	if out, err := exec.Command("unshare", "--map-root-user", "--net", "sh", "-c", lan).CombinedOutput(); err != nil {
-		t.Skipf("cannot make a network namespace: %v %s", err, out)
-	}
-	again := exec.Command("unshare", "--map-root-user", "--net", "sh", "-c", lan+` && exec "$0" "$1"`, os.Args[0], "-test.run=^"+t.Name()+"$")
-	again.Env = append(os.Environ(), "OPFOR_TEST_NAMESPACE="+t.Name())
-	if out, err := again.CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, out)
-	}
-	return false
-}
-
 func TestLinksMeetByMulticastAndBroadcast(t *testing.T) {
-	if !isolated(t) {
+	if !stage.Isolated(t, lan) {
 		return
 	}
 	otherGroup := open(t, dis.Options{Address: "239.1.2.4:4000"}, stage.Frame())
@@ -48,7 +30,7 @@ func TestLinksMeetByMulticastAndBroadcast(t *testing.T) {
 }
 
 func TestByDefaultTheNetworkIsNeitherToldNorHeard(t *testing.T) {
-	if !isolated(t) {
+	if !stage.Isolated(t, lan) {
 		return
 	}
 	outside := newTap(t, "10.9.8.1:3000")
@@ -85,7 +67,7 @@ func TestDatagramsLostToAFullBufferAreCounted(t *testing.T) {
 }
 
 func TestAnAddressWithNoRouteIsNamed(t *testing.T) {
-	if !isolated(t) {
+	if !stage.Isolated(t, lan) {
 		return
 	}
 	must(exec.Command("ip", "route", "delete", "default").Output())

@@ -45,11 +45,7 @@ final class Callbacks implements InvocationHandler {
         List<Class<?>> types = Arrays.asList(method.getParameterTypes());
         boolean traffic = number == REFLECT || number == RECEIVE || number == REMOVE;
         Message body = traffic ? traffic(types, arguments) : inOrder(types, arguments);
-        try {
-            frames.send(Frames.CALLBACK, new Message().put(types.indexOf(LogicalTime.class) > 0 ? number + 1 : number, body));
-        } catch (IOException ended) {
-            // The main thread sees the end too.
-        }
+        frames.write(Frames.CALLBACK, new Message().put(types.indexOf(LogicalTime.class) > 0 ? number + 1 : number, body));
         return null;
     }
 
@@ -90,16 +86,18 @@ final class Callbacks implements InvocationHandler {
         return body;
     }
 
+    /** Does not ask hasProducingFederate, whose answer Portico has the wrong way round. */
     private static FederateHandle producer(Object supplement) {
-        if (supplement instanceof SupplementalReflectInfo) {
-            SupplementalReflectInfo info = (SupplementalReflectInfo) supplement;
-            return info.hasProducingFederate() ? info.getProducingFederate() : null;
+        try {
+            if (supplement instanceof SupplementalReflectInfo) {
+                return ((SupplementalReflectInfo) supplement).getProducingFederate();
+            }
+            if (supplement instanceof SupplementalReceiveInfo) {
+                return ((SupplementalReceiveInfo) supplement).getProducingFederate();
+            }
+            return supplement == null ? null : ((SupplementalRemoveInfo) supplement).getProducingFederate();
+        } catch (RuntimeException absent) {
+            return null;
         }
-        if (supplement instanceof SupplementalReceiveInfo) {
-            SupplementalReceiveInfo info = (SupplementalReceiveInfo) supplement;
-            return info.hasProducingFederate() ? info.getProducingFederate() : null;
-        }
-        SupplementalRemoveInfo info = (SupplementalRemoveInfo) supplement;
-        return info != null && info.hasProducingFederate() ? info.getProducingFederate() : null;
     }
 }

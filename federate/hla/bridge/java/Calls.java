@@ -6,17 +6,19 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
 
 /** Makes the protocol's calls on the RTI: those of calls.txt, and the few that HLA 4 has reshaped. */
 final class Calls {
-    private static final int CONNECT = 3, RESIGN = 19, DEFAULT_TRANSPORT = 74, QUERY_OWNERSHIP = 87, DEFAULT_ORDER = 107,
+    private static final int CONNECT = 3, DEFAULT_TRANSPORT = 74, QUERY_OWNERSHIP = 87, DEFAULT_ORDER = 107,
             GET_TRANSPORT = 141, AUTOMATIC_RESIGN = 167;
     private static final int EXCEPTION = 1; // any other answer has its call's number plus one
+    private static final double SECONDS_OF_CALLBACKS = 0.02; // at a stretch, before calls have their turn
 
     private final RTIambassador rti;
     private final Values values;
@@ -24,17 +26,19 @@ final class Calls {
     private final Callbacks callbacks;
     private final Modules modules = new Modules();
     private final Map<Integer, Method> methods = new HashMap<>();
+    private final List<Attempt> deferred = new ArrayList<>();
+    // Portico loses timestamp order for good if it is asked for callbacks before the federate has joined.
+    private boolean expectingCallbacks;
     private ResignAction lastWill = ResignAction.CANCEL_THEN_DELETE_THEN_DIVEST;
 
-    /** The caller is the one thread that uses this object. */
-    Calls(RTIambassador rti, Frames frames, Executor caller) throws IOException {
+    Calls(RTIambassador rti, Frames frames) throws IOException {
         this.rti = rti;
         values = new Values(rti);
         defaults = new Defaults(rti);
         callbacks = new Callbacks(frames, values, (object, attributes) -> {
             // The RTI takes no calls from within a callback, and may reuse the set after it.
             AttributeHandleSet gained = attributes.clone();
-            caller.execute(() -> attempt(() -> defaults.apply(object, gained)));
+            deferred.add(() -> defaults.apply(object, gained));
         });
         Map<String, Integer> numbers = Table.read("calls.txt");
         for (Method method : RTIambassador.class.getMethods()) {
@@ -63,6 +67,15 @@ final class Calls {
             return new Message().put(EXCEPTION, exception);
         } finally {
             modules.delete();
+        }
+    }
+
+    /** Relays the callbacks that the RTI has ready. */
+    void evoke() throws RTIexception {
+        if (expectingCallbacks) {
+            rti.evokeMultipleCallbacks(0, SECONDS_OF_CALLBACKS);
+            deferred.forEach(Calls::attempt);
+            deferred.clear();
         }
     }
 
@@ -97,10 +110,6 @@ final class Calls {
             case AUTOMATIC_RESIGN:
                 lastWill = values.read(ResignAction.class, request, 1);
                 return relay(number, request);
-            case RESIGN:
-                Message resigned = relay(number, request);
-                defaults.clear();
-                return resigned;
             default:
                 return relay(number, request);
         }
@@ -119,7 +128,16 @@ final class Calls {
         Object result = method.invoke(rti, arguments);
         Message response = values.write(method.getReturnType(), new Message(), 1, result);
         switch (method.getName()) {
+            case "listFederationExecutions":
+                expectingCallbacks = true;
+                return response;
+            case "resignFederationExecution":
+            case "disconnect":
+                expectingCallbacks = false;
+                defaults.clear();
+                return response;
             case "joinFederationExecution":
+                expectingCallbacks = true;
                 return new Message().put(1, response.put(2, rti.getTimeFactory().getName()));
             case "registerObjectInstance":
                 defaults.apply((ObjectInstanceHandle) result, null);
@@ -131,9 +149,9 @@ final class Calls {
 
     private void connect(String settings) throws RTIexception {
         if (settings.isEmpty()) {
-            rti.connect(callbacks.ambassador(), CallbackModel.HLA_IMMEDIATE);
+            rti.connect(callbacks.ambassador(), CallbackModel.HLA_EVOKED);
         } else {
-            rti.connect(callbacks.ambassador(), CallbackModel.HLA_IMMEDIATE, settings);
+            rti.connect(callbacks.ambassador(), CallbackModel.HLA_EVOKED, settings);
         }
     }
 

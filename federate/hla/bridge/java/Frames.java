@@ -4,6 +4,7 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.ByteBuffer;
 
 /** The frames of the one session. A pipe cannot be reconnected, so none is kept for resuming. */
@@ -20,13 +21,13 @@ final class Frames {
     }
 
     private final DataInputStream in;
-    private final OutputStream out;
+    private final PrintStream out; // ignores a broken pipe, since the input then ends too
     private volatile int received = NO_SEQUENCE;
     private int next;
 
     Frames(InputStream in, OutputStream out) {
         this.in = new DataInputStream(new BufferedInputStream(in, BUFFER));
-        this.out = new BufferedOutputStream(out, BUFFER);
+        this.out = new PrintStream(new BufferedOutputStream(out, BUFFER));
     }
 
     Frame read() throws IOException {
@@ -42,27 +43,17 @@ final class Frames {
     }
 
     /** Queues a frame whose payload is some 32-bit words, and then a message unless it is null. */
-    void write(int type, Message message, int... words) throws IOException {
+    synchronized void write(int type, Message message, int... words) {
         byte[] body = message == null ? new byte[0] : message.encode();
         ByteBuffer frame = ByteBuffer.allocate(HEADER + Integer.BYTES * words.length + body.length);
-        synchronized (out) {
-            frame.putInt(frame.capacity()).putInt(next++ & ~NO_SEQUENCE).putLong(SESSION).putInt(received).putInt(type);
-            for (int word : words) {
-                frame.putInt(word);
-            }
-            out.write(frame.put(body).array());
+        frame.putInt(frame.capacity()).putInt(next++ & ~NO_SEQUENCE).putLong(SESSION).putInt(received).putInt(type);
+        for (int word : words) {
+            frame.putInt(word);
         }
+        out.write(frame.put(body).array(), 0, frame.capacity());
     }
 
-    /** Writes a frame at once. */
-    void send(int type, Message message, int... words) throws IOException {
-        write(type, message, words);
-        flush();
-    }
-
-    void flush() throws IOException {
-        synchronized (out) {
-            out.flush();
-        }
+    void flush() {
+        out.flush();
     }
 }

@@ -190,7 +190,7 @@ final class Values {
         message.put(field, entries);
     }
 
-    private synchronized long serial(MessageRetractionHandle handle) {
+    private long serial(MessageRetractionHandle handle) {
         if (!serials.containsKey(handle)) {
             serials.put(handle, ++lastSerial);
             retractions.put(lastSerial, handle);
@@ -199,7 +199,7 @@ final class Values {
         return serials.get(handle);
     }
 
-    private synchronized MessageRetractionHandle retraction(long serial) throws MessageCanNoLongerBeRetracted {
+    private MessageRetractionHandle retraction(long serial) throws MessageCanNoLongerBeRetracted {
         if (!retractions.containsKey(serial)) {
             throw new MessageCanNoLongerBeRetracted("the bridge holds only the latest " + RETRACTABLE + " handles");
         }
