@@ -32,6 +32,7 @@ type Client struct {
 	heard    atomic.Bool // since the last heartbeat
 	closing  atomic.Bool
 	integral atomic.Bool // whether the federation's time is IntegerTime
+	watch    watch
 
 	mu           sync.Mutex
 	room         sync.Cond  // signalled when the window has room
@@ -61,6 +62,7 @@ func newClient(options Options) *Client {
 	c := &Client{options: options, ready: make(chan struct{}, 1)}
 	c.life, c.cancel = context.WithCancelCause(context.Background())
 	c.room.L = &c.mu
+	c.watch.changed = make(chan struct{}, 1)
 	return c
 }
 
@@ -247,7 +249,7 @@ func (c *Client) calledBack(frame Frame) error {
 		return err
 	}
 	callback, err := c.decode(wire.Callback(kind), body)
-	if err != nil || callback == nil {
+	if err != nil || callback == nil || c.watch.absorb(callback, c.timeType()) {
 		return err
 	}
 	return c.enqueue(callback, headerSize+len(body))
@@ -261,12 +263,17 @@ func (c *Client) enqueue(callback Callback, size int) error {
 		return c.Err()
 	}
 	if c.queue = append(c.queue, callback); len(c.queue) == 1 {
-		select {
-		case c.ready <- struct{}{}:
-		default:
-		}
+		signal(c.ready)
 	}
 	return nil
+}
+
+// signal fills a channel of capacity one, unless it is full.
+func signal(ready chan struct{}) {
+	select {
+	case ready <- struct{}{}:
+	default:
+	}
 }
 
 // Poll takes the callbacks that have arrived, in order, without waiting. They are the caller's to keep.

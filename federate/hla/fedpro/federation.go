@@ -49,7 +49,9 @@ func (c *Client) Join(ctx context.Context, federation, name, kind string, module
 	}
 	time := cmp.Or(TimeType(joined.Result.GetTime()), FloatTime)
 	c.integral.Store(time == IntegerTime)
-	return Federate(joined.Result.GetFederate().GetData()), time, nil
+	self := Federate(joined.Result.GetFederate().GetData())
+	c.watch.reset(self)
+	return self, time, nil
 }
 
 // Resign leaves the federation.

@@ -94,6 +94,12 @@ func (s *Session) Position() (received, oldest uint32) {
 	return s.received, successor(s.acked)
 }
 
+// Follows reports whether no frame is missing between the last received and the oldest that the other side holds.
+func (s *Session) Follows(oldest uint32) bool {
+	received, _ := s.Position()
+	return oldest == NoSequence || !later(oldest, successor(received))
+}
+
 // Attach makes conn the session's connection, and closes any earlier one. It writes the greeting,
 // and then every frame after peerReceived, the last that the other side has. A write that fails
 // closes conn, which tells its reader.
