@@ -2,6 +2,7 @@ package fedpro
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 
@@ -20,7 +21,7 @@ type standing struct {
 	stale                 bool
 }
 
-// A watch takes the management object model's callbacks out of the stream, once the federate has asked who is awaited.
+// A watch takes the management object model's callbacks out of the stream, while the federate is asking who is awaited.
 type watch struct {
 	asking  sync.Mutex // held for a whole question
 	changed chan struct{}
@@ -75,10 +76,6 @@ func (w *watch) absorb(callback Callback, time TimeType) bool {
 		w.readReport(c.Values)
 	case RestoreWanted:
 		w.self = c.Federate
-		return false
-	case Restored:
-		// Which objects are known has changed. Asking again discovers any that are not.
-		w.class = ""
 		return false
 	default:
 		return false
@@ -161,6 +158,22 @@ func (c *Client) watchFederates(ctx context.Context) error {
 	return c.Subscribe(ctx, class, attributes)
 }
 
+// unwatchFederates leaves no trace of the watch in the RTI, and so none in a save.
+// What it fails to undo stays in the watch, and serves the next question.
+func (c *Client) unwatchFederates(ctx context.Context, class ObjectClass) {
+	if c.Unsubscribe(ctx, class) != nil {
+		return
+	}
+	w := &c.watch
+	var objects []Object
+	w.locked(func() { objects = slices.Collect(maps.Keys(w.standings)) })
+	for _, object := range objects {
+		if c.call(ctx, wire.Call_LocalDeleteObjectInstance, subject(object), nil) == nil {
+			w.locked(func() { delete(w.standings, object) })
+		}
+	}
+}
+
 // AwaitedForTime returns the sorted names of the other federates that hold back a grant at time t:
 // the regulating ones that could still send a message for it, and are not themselves waiting.
 //
@@ -170,20 +183,19 @@ func (c *Client) AwaitedForTime(ctx context.Context, t Time) ([]string, error) {
 	w := &c.watch
 	w.asking.Lock()
 	defer w.asking.Unlock()
+	if err := c.watchFederates(ctx); err != nil {
+		return nil, err
+	}
 	var class ObjectClass
 	var self Federate
-	if w.locked(func() { class, self = w.class, w.self }); class == "" {
-		if err := c.watchFederates(ctx); err != nil {
-			return nil, err
-		}
-	}
+	w.locked(func() { class, self = w.class, w.self })
+	defer c.unwatchFederates(ctx, class)
 	own, err := c.FederateName(ctx, self)
 	if err == nil {
 		err = c.until(ctx, func() bool {
 			for _, s := range w.standings {
 				s.stale = true
 			}
-			class = w.class
 			return len(w.standings) > 0
 		})
 	}

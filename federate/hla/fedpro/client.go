@@ -31,6 +31,7 @@ type Client struct {
 	cancel   context.CancelCauseFunc
 	heard    atomic.Bool // since the last heartbeat
 	closing  atomic.Bool
+	resuming atomic.Bool
 	integral atomic.Bool // whether the federation's time is IntegerTime
 	watch    watch
 

@@ -71,6 +71,9 @@ func Connect(ctx context.Context, options Options) (*Client, error) {
 func (c *Client) Close() {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
+	if c.closing.Store(true); c.resuming.Load() {
+		c.end(ErrClosed)
+	}
 	// The session ends whatever the answer is.
 	_ = c.call(ctx, wire.Call_Disconnect, nil, nil)
 	c.terminate(ctx)
@@ -145,7 +148,7 @@ func (c *Client) run(frames *FrameReader) {
 	for {
 		err := c.read(frames)
 		c.session.Detach()
-		if c.closing.Load() {
+		if c.resuming.Store(true); c.closing.Load() {
 			c.end(ErrClosed)
 			return
 		}
@@ -156,6 +159,7 @@ func (c *Client) run(frames *FrameReader) {
 			c.end(fmt.Errorf("lost the RTI at %s: %w", c.options.Address, err))
 			return
 		}
+		c.resuming.Store(false)
 	}
 }
 

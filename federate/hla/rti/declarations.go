@@ -81,6 +81,7 @@ func (m *federate) publish(r *wire.Members) error {
 	for _, o := range m.known(c) {
 		m.hearOffers(o)
 	}
+	m.federation.adviseClasses()
 	return nil
 }
 
@@ -105,6 +106,7 @@ func (m *federate) unpublish(r *wire.Members) error {
 	for _, o := range objects {
 		m.release(o, slots)
 	}
+	m.federation.adviseClasses()
 	return nil
 }
 
@@ -139,6 +141,7 @@ func (m *federate) publishInteraction(r *wire.Subject) error {
 	c, err := m.interactionClass(r.Subject)
 	if _, published := m.Sends[handleIn(r.Subject)]; err == nil && !published {
 		m.Sends[c.handle] = c.mode
+		m.federation.adviseClasses()
 	}
 	return err
 }
@@ -146,6 +149,7 @@ func (m *federate) publishInteraction(r *wire.Subject) error {
 func (m *federate) unpublishInteraction(r *wire.Subject) error {
 	_, err := m.interactionClass(r.Subject)
 	delete(m.Sends, handleIn(r.Subject))
+	m.federation.adviseClasses()
 	return err
 }
 
@@ -168,6 +172,7 @@ func (m *federate) changeReceiving(subject *wire.Opaque, change func(*interest))
 	if !i.active() {
 		delete(m.Receives, c.handle)
 	}
+	m.federation.adviseClasses()
 	return nil
 }
 

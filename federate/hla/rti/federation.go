@@ -24,6 +24,7 @@ type federation struct {
 	model     *model
 	saving    *saving
 	restoring *restoring
+	woken     bool // whether a message may have made a grant possible
 
 	// Scratch space for routing one message.
 	posting      posting
@@ -53,7 +54,7 @@ type federate struct {
 	Name, Type string
 	Mirror     handle // its HLAfederate object
 	OnLoss     fedpro.ResignAction
-	Scoped     bool // whether it is told of attributes that go in and out of scope
+	Advice     advice
 	Declarations
 	Clock clock
 	Inbox inbox
@@ -191,7 +192,7 @@ func (l *link) join(r *wire.Joining) (proto.Message, error) {
 	}
 
 	m := &federate{federation: f, link: l, Handle: f.newHandle(), Name: r.Name, Type: r.Type, Declarations: newDeclarations()}
-	m.OnLoss, m.Scoped = f.model.onLoss(), f.model.on("attributeScopeAdvisory")
+	m.OnLoss, m.Advice = f.model.onLoss(), newAdvice(f.model)
 	for n := m.Handle; m.Name == "" || f.federateNamed(m.Name) != nil; n++ {
 		m.Name = fmt.Sprintf("%s-%d", r.Type, n)
 	}
@@ -256,7 +257,9 @@ func (m *federate) leave(action fedpro.ResignAction) {
 		}
 		m.abandon(o)
 		f.unsee(o, m.Handle)
+		f.adviseOwners(o)
 	}
+	f.adviseClasses()
 	maps.DeleteFunc(f.Reserved, func(_ string, holder handle) bool { return holder == m.Handle })
 	maps.DeleteFunc(f.Regions, func(_ handle, r *region) bool { return r.Owner == m.Handle })
 	m.leaveSyncPoints()

@@ -95,7 +95,7 @@ func (in *inbox) pop() *parcel {
 // accept delivers a parcel or queues it. It keeps no hold on the body.
 func (m *federate) accept(p parcel) {
 	in, c := &m.Inbox, &m.Clock
-	if p.Mode == bestEffort && m.link.session.Backlog()+in.Bytes > m.link.server.options.Backlog/shedFraction {
+	if p.Mode&bestEffort != 0 && p.Serial == 0 && m.link.session.Backlog()+in.Bytes > m.link.server.options.Backlog/shedFraction {
 		if m.dropped++; m.dropped&(m.dropped-1) == 0 {
 			m.link.server.logf("%q is slow: %d best-effort messages dropped", m.Name, m.dropped)
 		}
@@ -112,6 +112,8 @@ func (m *federate) accept(p parcel) {
 		in.Held = append(in.Held, kept)
 	} else {
 		heap.Push(&in.Timeline, &kept)
+		// Only such a request can be granted at the very time of a message that has just been sent.
+		m.federation.woken = m.federation.woken || c.Advancing && c.Request.Early && c.Request.Available
 	}
 	m.link.watchBacklog()
 }
@@ -182,7 +184,7 @@ func (m *federate) finalise(d dispatch) bool {
 	if d.Retracted {
 		return true
 	}
-	if m.Clock.Regulating && d.Time > m.earliestStamp() {
+	if m.Clock.Regulating && d.Time > m.Clock.Floor {
 		return false
 	}
 	if o := m.federation.Objects[d.Deleted]; o != nil {

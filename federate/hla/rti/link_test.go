@@ -26,6 +26,7 @@ type raw struct {
 	net.Conn
 	frames *fedpro.FrameReader
 	last   fedpro.Frame
+	heard  []wire.Callback
 }
 
 func dialRaw(t testing.TB, server *rti.Server) *raw {
@@ -48,6 +49,8 @@ func (r *raw) exchange(kind fedpro.FrameType, payload []byte) fedpro.Frame {
 		if r.last.LastReceived = frame.Sequence; frame.Type != fedpro.FrameCallback {
 			return frame
 		}
+		kind, _, _, _ := wire.Cut(frame.Payload)
+		r.heard = append(r.heard, wire.Callback(kind))
 	}
 }
 
@@ -112,6 +115,7 @@ func TestFederateThatStopsReadingIsShedAndThenResigned(t *testing.T) {
 		for range 200 {
 			a.ok(a.Update(tank, list(fedpro.Value{Member: attribute, Data: make([]byte, 10_000)}), nil))
 			expect[fedpro.Reflected](b)
+			b.quiet()
 		}
 	}
 	flood(a.smoke)
@@ -220,6 +224,31 @@ func TestWhatIsLackingGetsTheStandardsException(t *testing.T) {
 	byURL := &wire.Module{Source: &wire.Module_Url{Url: "file:missing.xml"}}
 	same(t, r.call(wire.Call_CreateFederationExecution, &wire.CreationFromOne{Federation: "x", Module: byURL}), "CouldNotOpenFOM")
 	same(t, r.exchange(fedpro.FrameTerminated, nil).Type, fedpro.FrameTerminatedByMAK)
+}
+
+func TestPublisherIsAdvisedOfWhatOthersWant(t *testing.T) {
+	server := listen(t, rti.Options{})
+	a := join(t, server, "a")
+	r := joinRaw(t, server, a)
+	for _, call := range list(wire.Call_SetObjectClassRelevanceAdvisorySwitch, wire.Call_SetAttributeRelevanceAdvisorySwitch, wire.Call_SetInteractionRelevanceAdvisorySwitch) {
+		same(t, r.call(call, &wire.Flag{Value: true}), "")
+	}
+	same(t, r.call(wire.Call_PublishInteractionClass, &wire.Subject{Subject: opaque(a.burst)}), "")
+	same(t, r.call(wire.Call_RegisterObjectInstance, &wire.Subject{Subject: opaque(a.tank)}), "")
+	hears := func(want ...wire.Callback) {
+		t.Helper()
+		r.exchange(fedpro.FrameHeartbeat, nil)
+		same(t, r.heard, want)
+		r.heard = nil
+	}
+	a.ok(a.Subscribe(a.ctx, a.tank, list(a.turret)))
+	hears()
+	a.ok(a.Unsubscribe(a.ctx, a.tank))
+	a.ok(a.Subscribe(a.ctx, a.vehicle, list(a.place)))
+	a.ok(a.SubscribeInteraction(a.ctx, a.shot))
+	hears(wire.Callback_TurnUpdatesOnForObjectInstance, wire.Callback_StartRegistrationForObjectClass, wire.Callback_TurnInteractionsOn)
+	a.ok(a.Resign(a.ctx, fedpro.NoAction))
+	hears(wire.Callback_TurnUpdatesOffForObjectInstance, wire.Callback_StopRegistrationForObjectClass, wire.Callback_TurnInteractionsOff)
 }
 
 // FuzzCalls makes a run of calls whose arguments are small handles in every layout, or bytes as they come.

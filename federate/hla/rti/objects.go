@@ -27,7 +27,7 @@ type object struct {
 // A view is one federate's knowledge of an object.
 type view struct {
 	Federate, Class handle
-	InScope         []int // kept only for a federate that is told of scope
+	InScope, Wanted []int // the slots of which it has been so advised
 }
 
 func (o *object) view(federate handle) *view {
@@ -224,44 +224,38 @@ func (m *federate) subscription(c *class) (*class, []interest) {
 	return nil, nil
 }
 
-// reveal lets the federate discover an object that it has an interest in, or tells it what has changed scope.
-func (m *federate) reveal(o *object) {
-	f, v := m.federation, o.view(m.Handle)
-	if o.DeletedBy != 0 || v != nil && !m.Scoped {
-		return
-	}
-	from := o.Class
-	if v != nil {
-		from = v.Class
-	}
-	c, interests := m.subscription(f.objectClass(from))
-	var inScope []int
-	needsAll := m.Scoped || f.model.autoProvide
-	match := matcher{federation: f}
+// scope returns the nearest class, from c upward, to which the federate subscribes, and those
+// of an object's attributes whose updates would reach it.
+func (m *federate) scope(o *object, c handle) (*class, []int) {
+	subscribed, interests := m.subscription(m.federation.objectClass(c))
+	var slots []int
+	match := matcher{federation: m.federation}
 	for slot, i := range interests {
 		if owner := o.Owners[slot]; owner != 0 && owner != m.Handle && match.reaches(o.regions(slot), i) {
-			if inScope = append(inScope, slot); !needsAll {
-				break
-			}
+			slots = append(slots, slot)
 		}
 	}
-	if v == nil {
-		if len(inScope) == 0 {
+	return subscribed, slots
+}
+
+// reveal lets the federate discover an object that it has an interest in, or tells it what has changed scope.
+func (m *federate) reveal(o *object) {
+	if o.DeletedBy != 0 {
+		return
+	}
+	if o.view(m.Handle) == nil {
+		c, slots := m.scope(o, o.Class)
+		if len(slots) == 0 {
 			return
 		}
 		o.Views = append(o.Views, view{Federate: m.Handle, Class: c.handle})
-		v = &o.Views[len(o.Views)-1]
 		m.link.tell(wire.Callback_DiscoverObjectInstance, &wire.Discovery{Object: o.Handle.opaque(), Class: c.handle.opaque(), Name: o.Name, Producer: o.Producer.opaque()})
 		m.hearOffers(o)
-		if f.model.autoProvide {
-			m.askOwners(o, inScope, nil)
+		if m.federation.model.autoProvide {
+			m.askOwners(o, slots, nil)
 		}
 	}
-	if m.Scoped && !slices.Equal(v.InScope, inScope) {
-		m.tellOf(wire.Callback_AttributesOutOfScope, o, without(v.InScope, inScope...), nil)
-		m.tellOf(wire.Callback_AttributesInScope, o, without(inScope, v.InScope...), nil)
-		v.InScope = inScope
-	}
+	m.adviseScope(o)
 }
 
 // revealAll calls reveal for each object of a class and its subclasses.
@@ -269,8 +263,10 @@ func (m *federate) revealAll(c *class) {
 	for _, o := range m.federation.objects() {
 		if m.federation.objectClass(o.Class).is(c) {
 			m.reveal(o)
+			m.federation.adviseOwners(o)
 		}
 	}
+	m.federation.adviseClasses()
 }
 
 // show calls reveal for each federate.
@@ -279,6 +275,7 @@ func (f *federation) show(o *object) {
 	for _, m := range f.Federates {
 		m.reveal(o)
 	}
+	f.adviseOwners(o)
 }
 
 // unsee ends a federate's view of an object. A deleted object goes with its last view.
@@ -354,14 +351,4 @@ func (m *federate) askOwners(o *object, slots []int, tag []byte) {
 			m.federation.federate(owner).tellOf(wire.Callback_ProvideAttributeValueUpdate, o, owned, tag)
 		}
 	}
-}
-
-func (m *federate) scopeSwitch(*wire.Empty) (proto.Message, error) {
-	return &wire.Flag{Value: m.Scoped}, nil
-}
-
-func (m *federate) setScopeSwitch(r *wire.Flag) error {
-	m.Scoped = r.Value
-	m.revealAll(m.federation.objectClass(1))
-	return nil
 }

@@ -52,6 +52,9 @@ func post(layout *wire.Layout, route func(*federate, *posting) error) service[*f
 			return &wire.Maybe{Result: &wire.Maybe_Result{}}, nil
 		}
 		m.record(p.dispatch)
+		if f.woken {
+			f.settle()
+		}
 		return &wire.Maybe{Result: &wire.Maybe_Result{Valid: true, Value: &wire.Opaque{Data: retraction(p.Serial)}}}, nil
 	}
 }
@@ -166,18 +169,22 @@ func (m *federate) interact(p *posting) error {
 	if err := p.number(how); err != nil {
 		return err
 	}
-	match := matcher{federation: f}
 	for _, to := range f.Federates {
-		as := c
-		for as != nil && !match.reaches(regions, to.Receives[as.handle]) {
-			as = as.parent
-		}
-		if as != nil && to != m {
+		if as := to.receivesAs(c, regions); as != nil && to != m {
 			p.forward(to, parcel{Kind: wire.Callback_ReceiveInteraction, Mode: how}, &wire.Receiving, as.handle, f.parameters(as, entries))
 		}
 	}
 	m.answerManagement(c)
 	return nil
+}
+
+// receivesAs returns the nearest class, from c upward, as which the federate gets an interaction sent in some regions.
+func (m *federate) receivesAs(c *class, regions []handle) *class {
+	match := matcher{federation: m.federation}
+	for c != nil && !match.reaches(regions, m.Receives[c.handle]) {
+		c = c.parent
+	}
+	return c
 }
 
 // parameters joins those of the entries that a class has.

@@ -129,6 +129,7 @@ func (f *federation) settle() {
 	if f.busy() != nil {
 		return
 	}
+	f.woken = false
 	b := f.bounds()
 	for _, m := range f.Federates {
 		c, galt := &m.Clock, b.galt(m)

@@ -341,3 +341,14 @@ func TestRetractedDeletionBringsTheObjectBack(t *testing.T) {
 	b.ok(b.Advance(b.ctx, fedpro.FlushQueue, 9))
 	same(t, expect[fedpro.Reflected](b).Object, tank)
 }
+
+func TestZeroLookaheadFederatesConverseWithinOneInstant(t *testing.T) {
+	server := listen(t, rti.Options{})
+	a, b := player(t, server, "a").keepTime(0), player(t, server, "b").keepTime(0)
+	b.ok(b.Advance(b.ctx, fedpro.NextMessageAvailable, 9))
+	a.shoot(0, "now")
+	same(t, expect[fedpro.Received](b).Time, 0)
+	same(t, expect[fedpro.Granted](b).Time, 0)
+	b.shoot(0, "at once")
+	b.quiet()
+}
