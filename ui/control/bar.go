@@ -186,7 +186,7 @@ func (d *Desk) reset(to func(exercise.Control) ([]exercise.Standing, error)) {
 		}
 		lines := make([]string, len(trainees))
 		for i, t := range trainees {
-			lines[i] = fmt.Sprintf("%s (%s): %s, %.0f°, %s", t.Name, t.Marking, t.At.MGRS(), t.Heading.Compass(), text.T(t.Damage.String()))
+			lines[i] = fmt.Sprintf("%s (%s): %s, %.0f°, %s", t.Name, t.Marking, t.At.MGRS(), t.Heading.Compass(), text.Word(t.Damage.String()))
 		}
 		prompt.Tell(d.host.Window, text.T("The trainees must go back to these places"), strings.Join(lines, "\n"))
 	})

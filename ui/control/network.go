@@ -3,6 +3,7 @@ package control
 import (
 	"cmp"
 	"errors"
+	"reflect"
 	"strconv"
 	"strings"
 
@@ -70,7 +71,7 @@ func (d *Desk) Connect() {
 	d.bar.status = new(widget.Label)
 	d.showNetwork(d.bar.counters)
 	AskNetwork(d.host.Window, d.host.Network, d.bar.status, func(network *dis.Options, settle func(error)) {
-		if now := d.host.Network; d.bar.counters != nil && network != nil && now != nil && *network == *now {
+		if d.bar.counters != nil && reflect.DeepEqual(network, d.host.Network) {
 			settle(nil)
 			return
 		}

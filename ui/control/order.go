@@ -122,7 +122,7 @@ func (o *order) addField(form *prompt.Form, p *behavior.Param) func() behavior.V
 	if p.Name == "params" || p.Name == "data" {
 		return func() behavior.Value { return behavior.Value{} } // tables are for the console
 	}
-	label := text.T(strings.ReplaceAll(p.Name, "_", " "))
+	label := text.Word(p.Name)
 	if p.Required() {
 		label += " *"
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 // width is that of a dialog's content.
-const width = 520
+const width = 600
 
 // Choice is one button of a dialog. Do may be nil.
 type Choice struct {

@@ -6,8 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"strings"
 	"sync"
 	"sync/atomic"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Language is a language of the interface, by its BCP 47 tag.
@@ -62,3 +65,22 @@ func F(format string, args ...any) string { return fmt.Sprintf(T(format), args..
 
 // Key marks English that a table holds, to be given to T later, so that the test of the translations finds it.
 func Key(english string) string { return english }
+
+// Word returns a key or a value of a file, such as hull-down, as people read it. Such words are translated apart from the
+// interface's own, since many are spelt alike and mean something else: the doctrine "delay" is not a trigger's delay.
+func Word(written string) string {
+	spaced := strings.NewReplacer("_", " ", "-", " ").Replace(written)
+	if key := "word: " + strings.ToLower(spaced); T(key) != key {
+		return T(key)
+	}
+	return Capitalised(spaced)
+}
+
+// Capitalised returns words with their first letter in upper case.
+func Capitalised(words string) string {
+	first, size := utf8.DecodeRuneInString(words)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + words[size:]
+}
