@@ -26,6 +26,7 @@ func AskNetwork(w fyne.Window, now *dis.Options, status *widget.Label, apply fun
 	form.Add("", on)
 	address := form.AddEntry(text.T("Send to"), o.Address, dis.DefaultAddress)
 	listen := form.AddEntry(text.T("Listen on"), o.Listen, text.T("the same port"))
+	card := form.AddEntry(text.T("Interface"), o.Interface, text.T("as the system routes"))
 	version := &widget.RadioGroup{Options: []string{"6", "7"}, Selected: strconv.Itoa(int(cmp.Or(o.Version, dis.DefaultVersion))), Horizontal: true, Required: true}
 	form.Add(text.T("DIS version"), version)
 	exerciseID := addNumber(form, text.T("Exercise ID"), o.Exercise, "1")
@@ -42,6 +43,7 @@ func AskNetwork(w fyne.Window, now *dis.Options, status *widget.Label, apply fun
 		}
 		network := o
 		network.Address, network.Listen, network.Version = strings.TrimSpace(address.Text), strings.TrimSpace(listen.Text), version.Selected[0]-'0'
+		network.Interface = strings.TrimSpace(card.Text)
 		if err := errors.Join(exerciseID(&network.Exercise), site(&network.Site), application(&network.Application)); err != nil {
 			settle(err)
 		} else if err := network.Check(); err != nil {

@@ -3,6 +3,7 @@
 package prompt
 
 import (
+	"image/color"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -92,7 +93,7 @@ func fit(w fyne.Window, scroll *container.Scroll) {
 
 // Strut returns something blank that keeps a layout at least so large.
 func Strut(width, height float32) fyne.CanvasObject {
-	strut := &canvas.Rectangle{}
+	strut := canvas.NewRectangle(color.Transparent)
 	strut.SetMinSize(fyne.NewSize(width, height))
 	return strut
 }
