@@ -97,7 +97,7 @@ func (f *forces) enrol(roster cgf.Roster) {
 }
 
 func (f *forces) update(frame *cgf.Frame) {
-	first := f.shown == nil
+	first := f.children == nil
 	if !f.foreseen {
 		f.enrol(frame.Roster)
 	}
@@ -139,7 +139,7 @@ func (f *forces) regroup() {
 			tallies[id][equipment[e.Type].Role]++
 		}
 	}
-	f.symbols = make([]symbol.Symbol, len(tallies))
+	f.symbols, f.shown = make([]symbol.Symbol, len(tallies)), make([]strength, len(tallies))
 	for _, u := range f.roster.Units {
 		f.symbols[u.ID] = symbol.OfUnit(f.roster.Sides[u.Side].Force, tallies[u.ID].Role(), u.Echelon)
 	}
