@@ -1,6 +1,10 @@
 package behavior
 
-import "strings"
+import (
+	"slices"
+
+	"github.com/opfor/opfor/cgf"
+)
 
 // Node is a state of a doctrine's diagram.
 type Node struct {
@@ -38,8 +42,24 @@ func (d *Doctrine) Diagram() []Node {
 	return nodes
 }
 
-// Outermost returns the state of the unit's own doctrine, without those of the steps within it.
-func (s Status) Outermost() string {
-	state, _, _ := strings.Cut(s.State, "/")
-	return state
+// Level is a doctrine that a unit is running, and the state of it that the unit is in.
+type Level struct {
+	Doctrine *Doctrine
+	State    string
+}
+
+// Levels returns a unit's doctrine, and then those that run within it as steps. Plans, and doctrines declared inside another,
+// have no diagram and are left out.
+func (r *Runtime) Levels(unit cgf.UnitID) (levels []Level) {
+	if int(unit) >= len(r.minds) {
+		return nil
+	}
+	stack := r.minds[unit].Stack
+	for top := len(stack) - 1; top >= 0; top = stack[top].Owner - 1 {
+		if d, err := r.Doctrine(stack[stack[top].Owner].Doctrine); err == nil {
+			levels = append(levels, Level{d, stack[top].State})
+		}
+	}
+	slices.Reverse(levels)
+	return levels
 }

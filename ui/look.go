@@ -3,6 +3,8 @@ package ui
 import (
 	"image/color"
 
+	"codeberg.org/go-fonts/liberation/liberationmonobold"
+	"codeberg.org/go-fonts/liberation/liberationmonoregular"
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 )
@@ -36,6 +38,9 @@ func (l look) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.C
 	case theme.ColorNamePlaceHolder:
 		inks[theme.VariantDark], inks[theme.VariantLight] = color.NRGBA{0xa0, 0xa4, 0xac, 0xff}, color.NRGBA{0x78, 0x7c, 0x84, 0xff}
 		return inks[variant%2]
+	case theme.ColorNameInputBorder:
+		inks[theme.VariantDark], inks[theme.VariantLight] = color.NRGBA{0x48, 0x4b, 0x54, 0xff}, color.NRGBA{0xd0, 0xd2, 0xd6, 0xff}
+		return inks[variant%2]
 	case theme.ColorNameForeground:
 		if variant == theme.VariantLight {
 			return color.NRGBA{0x24, 0x27, 0x2c, 0xff}
@@ -50,6 +55,23 @@ func (l look) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.C
 		return color.White
 	}
 	return l.Theme.Color(name, variant)
+}
+
+// Fyne draws the underscores of its own monospaced font below the line, where they are cut off.
+var (
+	mono     = fyne.NewStaticResource("LiberationMono-Regular.ttf", liberationmonoregular.TTF)
+	monoBold = fyne.NewStaticResource("LiberationMono-Bold.ttf", liberationmonobold.TTF)
+)
+
+func (l look) Font(style fyne.TextStyle) fyne.Resource {
+	switch {
+	case style.Monospace && style.Bold:
+		return monoBold
+	case style.Monospace:
+		return mono
+	default:
+		return l.Theme.Font(style)
+	}
 }
 
 var sizes = map[fyne.ThemeSizeName]float32{

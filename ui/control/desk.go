@@ -49,8 +49,7 @@ type Desk struct {
 
 	bar      bar
 	triggers *widget.List
-	thinker  *widget.Label
-	diagram  *doctrine.Diagram
+	states   states
 	watched  map[string]bool // the scripts that the exercise reloads by itself
 }
 
@@ -93,10 +92,8 @@ func New(session *Session, history situation.Entries, host Host) *Desk {
 
 // Content builds the page's widgets, in the language in use. It must be called at once after New.
 func (d *Desk) Content() fyne.CanvasObject {
-	d.thinker, d.diagram = &widget.Label{Wrapping: fyne.TextWrapWord}, doctrine.NewDiagram()
-	d.diagram.OnState = d.edit
 	board := d.board.Build([]*container.TabItem{
-		container.NewTabItem(text.T("States"), container.NewBorder(d.thinker, nil, nil, nil, container.NewVScroll(d.diagram))),
+		container.NewTabItem(text.T("States"), d.states.build(d.edit)),
 		container.NewTabItem(text.T("Triggers"), d.buildTriggers()),
 	}, []*container.TabItem{container.NewTabItem(text.T("Console"), d.buildConsole())})
 	d.session.changed.Ask()
@@ -181,23 +178,7 @@ func (d *Desk) show(p *picture) {
 	d.shown.status, d.shown.bookmarks = p.status, p.bookmarks
 	d.showStatus()
 	d.showAlerts(p.entries.List)
-	d.showStates(p)
-}
-
-func (d *Desk) showStates(p *picture) {
-	name, words := d.board.UnitName(p.thinker), text.T("Select a unit to see its doctrine, and the state that it is in.")
-	switch s := p.thinking; {
-	case s.Manual:
-		words = text.F("%s has been taken over by the controller.", name)
-	case s.Halted:
-		words = text.F("%s is halted by a script error.", name)
-	case s.Doctrine != "":
-		words = text.F("%s follows %s, and is in the state %s.", name, text.T(s.Doctrine), s.State)
-	case len(p.units) > 0:
-		words = text.T("No doctrine or plan is under way.")
-	}
-	situation.SetText(d.thinker, words)
-	d.diagram.Set(p.doctrine, p.thinking.Outermost())
+	d.states.show(p, d.board.UnitName(p.thinker))
 }
 
 // explainSelection reads the recording as it stands, so that the panel says just what `opfor why` will.

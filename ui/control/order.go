@@ -17,6 +17,7 @@ import (
 	"github.com/opfor/opfor/terrain/geo"
 	"github.com/opfor/opfor/ui/mapview"
 	"github.com/opfor/opfor/ui/prompt"
+	"github.com/opfor/opfor/ui/situation"
 	"github.com/opfor/opfor/ui/text"
 )
 
@@ -126,15 +127,18 @@ func (o *order) addField(form *prompt.Form, p *behavior.Param) func() behavior.V
 	if p.Required() {
 		label += " *"
 	}
+	if p.Type == behavior.ChoiceType {
+		return addChoice(form, label, p, p.Choices)
+	} else if p.Type == behavior.BooleanType {
+		return addChoice(form, label, p, []string{"yes", "no"})
+	}
 	typed := widget.NewEntry()
 	field := fyne.CanvasObject(typed)
 	if choices := o.choices(p); choices != nil {
 		entry := widget.NewSelectEntry(choices)
 		field, typed = entry, &entry.Entry
 	}
-	if typed.PlaceHolder = cmp.Or(text.T(p.Doc), examples[p.Type]); p.Default.Given() {
-		typed.PlaceHolder = strings.TrimSuffix(p.Default.String()+": "+typed.PlaceHolder, ": ")
-	}
+	typed.PlaceHolder = hint(p)
 	if shape, isPlace := shapeOf(p); isPlace {
 		if p.Required() && shape != scenario.Area {
 			typed.Text, o.place = o.place, ""
@@ -147,6 +151,30 @@ func (o *order) addField(form *prompt.Form, p *behavior.Param) func() behavior.V
 	}
 	form.Add(label, field)
 	return func() behavior.Value { return valueOf(p, typed.Text) }
+}
+
+func addChoice(form *prompt.Form, label string, p *behavior.Param, choices []string) func() behavior.Value {
+	field := &widget.Select{PlaceHolder: cmp.Or(hint(p), " ")}
+	for _, choice := range choices {
+		field.Options = append(field.Options, text.Word(choice))
+	}
+	form.Add(label, field)
+	return func() (v behavior.Value) {
+		if i := field.SelectedIndex(); i >= 0 {
+			v = behavior.TextValue(choices[i])
+		}
+		return v
+	}
+}
+
+// hint is what an empty field shows: its default, and what it is for.
+func hint(p *behavior.Param) string {
+	const columns = 54
+	words := cmp.Or(text.T(p.Doc), examples[p.Type])
+	if p.Default.Given() {
+		words = strings.TrimSuffix(text.Word(p.Default.String())+": "+words, ": ")
+	}
+	return situation.Clip(words, columns)
 }
 
 // examples show how a quantity is typed, where a parameter says nothing of itself.
@@ -190,10 +218,6 @@ func (o *order) choices(p *behavior.Param) (choices []string) {
 	played, roster := o.desk.session.scenario, o.desk.board.Roster()
 	shape, isPlace := shapeOf(p)
 	switch {
-	case p.Type == behavior.ChoiceType:
-		return p.Choices
-	case p.Type == behavior.BooleanType:
-		return []string{"yes", "no"}
 	case isPlace:
 		for _, g := range played.Graphics {
 			if shape != scenario.Area || g.Shape == scenario.Area {

@@ -31,7 +31,7 @@ type picture struct {
 	// These are of the first selected unit, or else of the nearest commander that has a doctrine.
 	thinker  cgf.UnitID
 	thinking behavior.Status
-	doctrine *behavior.Doctrine // nil for none, and for a plan
+	levels   []behavior.Level
 }
 
 // take fills the picture in, reusing the memory of its frame.
@@ -41,7 +41,7 @@ func (p *picture) take(c exercise.Control) {
 	world.Frame().CopyTo(&p.frame)
 	roster := &p.frame.Roster
 	p.status, p.triggers, p.bookmarks = c.Status(), c.Triggers(), c.Bookmarks()
-	p.contacts, p.routes, p.thinker, p.thinking, p.doctrine = nil, nil, 0, behavior.Status{}, nil
+	p.contacts, p.routes, p.thinker, p.thinking, p.levels = nil, nil, 0, behavior.Status{}, nil
 
 	chosen := map[cgf.UnitID]bool{}
 	for _, id := range p.units {
@@ -63,8 +63,7 @@ func (p *picture) take(c exercise.Control) {
 	}
 	for id := p.units[0]; id != 0; id = roster.Unit(id).Parent {
 		if status := sim.Behavior().Status(id); status.Doctrine != "" || status.Manual {
-			p.thinker, p.thinking = id, status
-			p.doctrine, _ = sim.Behavior().Doctrine(status.Doctrine) // a plan has no script
+			p.thinker, p.thinking, p.levels = id, status, sim.Behavior().Levels(id)
 			return
 		}
 	}

@@ -35,12 +35,12 @@ func (e *Editor) SaveAs() { e.saving(e.current).SaveAs(nil) }
 // Release asks about each unsaved script, and calls done unless the user cancels.
 func (e *Editor) Release(done func()) { e.release(slices.Clone(e.scripts), done) }
 
-func (e *Editor) release(scripts []*edit.Script, done func()) {
-	if len(scripts) == 0 {
+func (e *Editor) release(rest []*edit.Script, done func()) {
+	if len(rest) == 0 {
 		done()
 		return
 	}
-	e.saving(scripts[0]).Release(func() { e.release(scripts[1:], done) })
+	e.saving(rest[0]).Release(func() { e.release(rest[1:], done) })
 }
 
 // Close forgets the recovery copies. Call it once the scripts are released.

@@ -18,6 +18,7 @@ import (
 	"github.com/opfor/opfor/behavior"
 	"github.com/opfor/opfor/cgf/problem"
 	"github.com/opfor/opfor/scenario/edit"
+	"github.com/opfor/opfor/scripts"
 	"github.com/opfor/opfor/ui/prompt"
 	"github.com/opfor/opfor/ui/situation"
 	"github.com/opfor/opfor/ui/text"
@@ -56,13 +57,16 @@ const (
 	watchInterval = time.Second
 )
 
+// drills is the file of what the library's doctrines share. It is there to be read, and is no doctrine to be checked.
+const drills = "drills.lua"
+
 // NewEditor returns an editor with the library open, which works until the context ends. Call Content before anything else.
 func NewEditor(ctx context.Context, host Host) *Editor {
 	e := &Editor{host: host, checks: situation.NewPulse()}
 	for _, d := range behavior.Library() {
 		e.scripts = append(e.scripts, edit.NewScript(d.File, d.Source))
 	}
-	e.current = e.scripts[0]
+	e.current, e.scripts = e.scripts[0], append(e.scripts, edit.NewScript(drills, scripts.Drills))
 	go e.checks.Serve(ctx, checkInterval, checkShare, e.check)
 	go func() {
 		for tick := time.Tick(watchInterval); ctx.Err() == nil; <-tick {
@@ -211,7 +215,7 @@ func (e *Editor) show(s *edit.Script) {
 
 func (e *Editor) retitle() {
 	if e.title.Text = e.current.File(); e.title.Text == "" {
-		e.title.Text = text.T("Saving makes a file of your own. One with a library doctrine's name replaces it in the running exercise.")
+		e.title.Text = text.T("Saving makes a file of your own.")
 	}
 	e.title.Refresh()
 	e.list.Refresh()
@@ -221,7 +225,12 @@ func (e *Editor) retitle() {
 func (e *Editor) recheck() {
 	name := filepath.Base(e.current.Title())
 	e.typed.Store(&behavior.Script{Name: name, File: name, Source: e.current.Text()})
-	e.checks.Ask()
+	if name == drills {
+		e.verdict.SetText("")
+		e.problemList.Refresh()
+	} else {
+		e.checks.Ask()
+	}
 }
 
 // check compiles what was last typed, beside the window. While it has errors, the diagram stays as it last was.

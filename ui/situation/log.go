@@ -268,7 +268,7 @@ func (l *Log) showRow(i widget.ListItemID, row fyne.CanvasObject) {
 		unitInk = ForceColor(l.board.Roster().Sides[l.board.Roster().Unit(e.Unit).Side].Force)
 	}
 	inks := [...]color.Color{ink, unitInk, kindInk, ink}
-	for column, words := range [...]string{recording.Clock(e.Time), clip(name, 18), kind, clip(details, longestDetails)} {
+	for column, words := range [...]string{recording.Clock(e.Time), Clip(name, 18), kind, Clip(details, longestDetails)} {
 		if i >= l.past {
 			inks[column] = theme.Color(theme.ColorNamePlaceHolder)
 		}

@@ -141,8 +141,8 @@ func ForceColor(force cgf.Force) color.Color {
 	}
 }
 
-// clip shortens words to a number of columns, of which a Chinese character takes two.
-func clip(words string, columns int) string {
+// Clip shortens words to a number of columns, of which a Chinese character takes two.
+func Clip(words string, columns int) string {
 	for letters := uniseg.NewGraphemes(words); letters.Next(); {
 		if columns -= letters.Width(); columns < 0 {
 			start, _ := letters.Positions()

@@ -72,7 +72,8 @@ func (w *Why) Show(x *review.Explanation, err error) {
 		case title:
 			style = widget.RichTextStyleSubHeading
 		case heading:
-			style.TextStyle.Bold, style.ColorName = true, theme.ColorNamePrimary
+			style.TextStyle.Bold = true
+			w.body.Segments = append(w.body.Segments, &widget.SeparatorSegment{})
 		case aside:
 			style.ColorName = theme.ColorNamePlaceHolder
 		case source:
