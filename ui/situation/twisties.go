@@ -15,19 +15,21 @@ func withTwisties(tree fyne.CanvasObject) fyne.CanvasObject {
 	return container.NewThemeOverride(tree, twisties{})
 }
 
-func (twisties) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color {
-	return theme.Color(name)
+func inUse() fyne.Theme { return fyne.CurrentApp().Settings().Theme() }
+
+func (twisties) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
+	return inUse().Color(name, variant)
 }
-func (twisties) Font(style fyne.TextStyle) fyne.Resource { return theme.Font(style) }
-func (twisties) Size(name fyne.ThemeSizeName) float32    { return theme.Size(name) }
+func (twisties) Font(style fyne.TextStyle) fyne.Resource { return inUse().Font(style) }
+func (twisties) Size(name fyne.ThemeSizeName) float32    { return inUse().Size(name) }
 
 func (twisties) Icon(name fyne.ThemeIconName) fyne.Resource {
 	switch name {
 	case theme.IconNameMoveDown:
-		return theme.MenuDropDownIcon()
+		return inUse().Icon(theme.IconNameArrowDropDown)
 	case theme.IconNameNavigateNext:
-		return theme.MenuExpandIcon()
+		return inUse().Icon(theme.IconNameMenuExpand)
 	default:
-		return theme.Icon(name)
+		return inUse().Icon(name)
 	}
 }
