@@ -168,8 +168,8 @@ func (r *forceRow) CreateRenderer() fyne.WidgetRenderer {
 func (r *forceRow) show(node widget.TreeNodeID) {
 	f := r.forces
 	n, _ := strconv.Atoi(node)
-	if n >= len(f.shown) {
-		return
+	if n == 0 || n >= len(f.shown) {
+		return // the tree is measuring a row, or has yet to follow a reset
 	}
 	r.node, r.name.TextStyle.Bold, r.icon.Hidden, r.count.Importance = node, n < 0, n < 0, widget.MediumImportance
 	var s strength
