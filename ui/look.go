@@ -41,6 +41,10 @@ func (l look) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.C
 	case theme.ColorNameInputBorder:
 		inks[theme.VariantDark], inks[theme.VariantLight] = color.NRGBA{0x48, 0x4b, 0x54, 0xff}, color.NRGBA{0xd0, 0xd2, 0xd6, 0xff}
 		return inks[variant%2]
+	case theme.ColorNameSeparator:
+		if variant == theme.VariantDark {
+			return color.NRGBA{0x30, 0x32, 0x38, 0xff}
+		}
 	case theme.ColorNameForeground:
 		if variant == theme.VariantLight {
 			return color.NRGBA{0x24, 0x27, 0x2c, 0xff}
@@ -72,6 +76,19 @@ func (l look) Font(style fyne.TextStyle) fyne.Resource {
 	default:
 		return l.Theme.Font(style)
 	}
+}
+
+// Icon gives trees the small triangles that the order of battle has when authoring, in place of long arrows.
+func (l look) Icon(name fyne.ThemeIconName) fyne.Resource {
+	switch name {
+	case theme.IconNameMoveDown:
+		name = theme.IconNameArrowDropDown
+	case theme.IconNameMoveUp:
+		name = theme.IconNameArrowDropUp
+	case theme.IconNameNavigateNext:
+		name = theme.IconNameMenuExpand
+	}
+	return l.Theme.Icon(name)
 }
 
 var sizes = map[fyne.ThemeSizeName]float32{

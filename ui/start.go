@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -42,14 +43,15 @@ func section(title string, rows []fyne.CanvasObject) fyne.CanvasObject {
 
 func (a *App) examples() (rows []fyne.CanvasObject) {
 	files, _ := fs.Glob(scripts.Examples, "*.yaml") // the pattern is well formed
-	for _, file := range files {
+	demo := scripts.Demo + ".yaml"
+	for _, file := range append([]string{demo}, slices.DeleteFunc(files, func(file string) bool { return file == demo })...) {
 		// The examples are embedded, and tested.
 		var about struct{ Name, Description string }
 		source, _ := fs.ReadFile(scripts.Examples, file)
 		_ = yaml.Unmarshal(source, &about)
 		name := strings.TrimSuffix(file, ".yaml")
 		words := widget.NewRichText(
-			&widget.TextSegment{Text: text.T(about.Name), Style: widget.RichTextStyle{TextStyle: fyne.TextStyle{Bold: true}}},
+			&widget.TextSegment{Text: text.Word(about.Name), Style: widget.RichTextStyle{TextStyle: fyne.TextStyle{Bold: true}}},
 			&widget.TextSegment{Text: text.T(strings.TrimSpace(about.Description)), Style: widget.RichTextStyle{ColorName: theme.ColorNamePlaceHolder}})
 		words.Wrapping = fyne.TextWrapWord
 		buttons := container.NewHBox(

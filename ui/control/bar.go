@@ -58,7 +58,8 @@ func (d *Desk) buildBar() fyne.CanvasObject {
 			fyne.NewMenuItem(text.T("One minute"), func() { d.Step(time.Minute) }),
 		}
 	})
-	b.time, b.notice = &widget.Label{TextStyle: fyne.TextStyle{Bold: true, Monospace: true}}, &widget.Label{Truncation: fyne.TextTruncateEllipsis}
+	b.time = &widget.Label{TextStyle: fyne.TextStyle{Bold: true}, Alignment: fyne.TextAlignCenter}
+	b.notice = &widget.Label{Truncation: fyne.TextTruncateEllipsis}
 	b.alerts = widget.NewButtonWithIcon("", theme.WarningIcon(), func() {
 		d.board.Log.Only(situation.Alerts)
 		b.unread = 0
@@ -68,7 +69,8 @@ func (d *Desk) buildBar() fyne.CanvasObject {
 	d.showStatus()
 	d.showAlerts(nil)
 	left := container.NewHBox(
-		container.NewStack(prompt.Strut(96, 0), b.toggle), step, container.NewStack(prompt.Strut(72, 0), b.speed), b.time,
+		container.NewStack(prompt.Strut(96, 0), b.toggle), step, container.NewStack(prompt.Strut(72, 0), b.speed),
+		container.NewStack(prompt.Strut(110, 0), b.time),
 		widget.NewButtonWithIcon(text.T("Bookmark"), theme.ContentAddIcon(), d.Bookmark),
 		situation.MenuButton(text.T("Reset"), theme.MediaReplayIcon(), d.resetItems),
 		situation.MenuButton(text.T("Command"), theme.MailSendIcon(), func() []*fyne.MenuItem { return d.menuItems(nil, "") }),
@@ -89,7 +91,7 @@ func (d *Desk) showStatus() {
 	if s.Until > 0 {
 		clock += " / " + recording.Clock(s.Until)
 	}
-	situation.SetText(b.time, fmt.Sprintf("%13s", clock))
+	situation.SetText(b.time, clock)
 	d.showNetwork(s.Network)
 }
 

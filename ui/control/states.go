@@ -2,7 +2,6 @@ package control
 
 import (
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -42,7 +41,7 @@ func (s *states) show(p *picture, name string) {
 	case status.Halted:
 		words = text.F("%s is halted by a script error.", name)
 	case status.Doctrine != "":
-		words = text.F("%s follows %s, and is in the state %s.", name, text.T(status.Doctrine), strings.ReplaceAll(status.State, "/", " / "))
+		words = text.F("%s follows %s, and is in the state %s.", name, text.T(status.Doctrine), status.State)
 	case len(p.units) > 0:
 		words = text.T("No doctrine or plan is under way.")
 	}

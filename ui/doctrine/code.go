@@ -107,7 +107,7 @@ func (c *code) Layout(marks []fyne.CanvasObject, size fyne.Size) {
 		tint, message, at := marks[2*i], marks[2*i+1], c.corner(row, 3)
 		tint.Move(fyne.NewPos(0, at.Y))
 		tint.Resize(fyne.NewSize(size.Width, c.lineHeight()))
-		message.Move(at.AddXY(fyne.MeasureText(lines[row], theme.TextSize(), c.entry.TextStyle).Width, 0))
+		message.Move(at.AddXY(fyne.MeasureText(lines[row], theme.TextSize(), c.entry.TextStyle).Width, (c.lineHeight()-message.MinSize().Height)/2))
 		message.Resize(message.MinSize())
 	}
 }

@@ -112,11 +112,12 @@ func (s *Screen) Content() fyne.CanvasObject {
 		}
 		return items
 	})
-	s.clock, s.notice = &widget.Label{TextStyle: fyne.TextStyle{Bold: true, Monospace: true}}, &widget.Label{Truncation: fyne.TextTruncateEllipsis}
+	s.clock = &widget.Label{TextStyle: fyne.TextStyle{Bold: true}, Alignment: fyne.TextAlignCenter}
+	s.notice = &widget.Label{Truncation: fyne.TextTruncateEllipsis}
 	s.timeline.onHover = func(e *situation.Entry) { situation.SetText(s.notice, s.describe(e)) }
 	left := container.NewHBox(
 		container.NewStack(prompt.Strut(96, 0), s.play), widget.NewButtonWithIcon(text.T("Reverse"), theme.MediaFastRewindIcon(), func() { s.run(-1) }),
-		container.NewStack(prompt.Strut(72, 0), s.pace), s.clock,
+		container.NewStack(prompt.Strut(72, 0), s.pace), container.NewStack(prompt.Strut(110, 0), s.clock),
 		widget.NewButtonWithIcon("", theme.MediaSkipPreviousIcon(), func() { s.seek(s.timeline.neighbour(s.at, false)) }),
 		widget.NewButtonWithIcon("", theme.MediaSkipNextIcon(), func() { s.seek(s.timeline.neighbour(s.at, true)) }),
 		&widget.Check{Text: text.T("Tracks"), Checked: !s.untracked, OnChanged: func(on bool) {
@@ -209,7 +210,7 @@ func (s *Screen) look() {
 		pace = "−" + pace
 	}
 	situation.SetButton(s.pace, pace, s.pace.Icon)
-	situation.SetText(s.clock, fmt.Sprintf("%13s", recording.Clock(s.at)+" / "+recording.Clock(s.reel.length)))
+	situation.SetText(s.clock, recording.Clock(s.at)+" / "+recording.Clock(s.reel.length))
 	s.timeline.setTime(s.at)
 	s.wanted.Store(&request{s.at, s.direction > 0, s.board.Unit(), s.board.Viewpoint()})
 	s.frames.Ask()

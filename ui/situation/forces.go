@@ -54,7 +54,7 @@ func (f *forces) build() fyne.CanvasObject {
 	}
 	f.unfold()
 	f.highlight(f.board.Unit())
-	return withTwisties(f.tree)
+	return f.tree
 }
 
 // fewUnits is how many top units a side may have and still be shown with their subordinates.
