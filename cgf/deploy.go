@@ -23,6 +23,9 @@ func (w *World) deploy(units []*unit) {
 		for _, id := range u.Members {
 			a := w.addEntity(Entity{ID: id, Unit: u.ID, Type: w.info(id).Type, Force: u.Force})
 			refill(a, 1-u.Spent)
+			if !u.Unlimited {
+				a.drive.Fuel *= 1 - u.Burnt
+			}
 			a.gunner.Stock = int32(a.kind.Supplies)
 			a.assume(u.Posture)
 		}

@@ -48,6 +48,7 @@ type UnitSpec struct {
 	Invulnerable bool
 	Steadfast    bool    // its morale never breaks
 	Spent        float64 // share of its ammunition already gone, 0-1
+	Burnt        float64 // and of its fuel
 	Unlimited    bool    // never runs out of ammunition or fuel
 	Reserve      bool    // kept off the map until a Reinforce
 }

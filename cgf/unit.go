@@ -42,7 +42,7 @@ type unit struct {
 	Invulnerable bool
 	Steadfast    bool
 	Unlimited    bool
-	Spent        float64
+	Spent, Burnt float64
 
 	Tasks    []Task
 	Ticket   uint32
@@ -152,7 +152,7 @@ func (w *World) enlist(spec *UnitSpec) error {
 		Center: spec.At, Heading: spec.Heading, Altitude: spec.Altitude, Posture: spec.Posture,
 		manner: spec.manner(w.config.Catalog), Carrier: spec.MountedIn, Riding: spec.MountedIn != 0,
 		Difficulty: spec.Difficulty, Invulnerable: spec.Invulnerable, Steadfast: spec.Steadfast,
-		Unlimited: spec.Unlimited, Spent: spec.Spent, Morale: 1,
+		Unlimited: spec.Unlimited, Spent: spec.Spent, Burnt: spec.Burnt, Morale: 1,
 	}
 	u.Fight.ROE = spec.ROE
 	// Units that are listed together are usually near each other, and find the same ground in the cache if they look together.

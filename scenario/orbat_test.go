@@ -296,3 +296,21 @@ func TestARecruitJoinsARunningWorld(t *testing.T) {
 		t.Errorf("a ship on the plain: %v", err)
 	}
 }
+
+func TestUnitsStartWithTheFuelGiven(t *testing.T) {
+	s := load(t, plain+`sides:
+  - name: Red
+    force: opposing
+    fuel: 25%
+    units:
+      - {name: Short, type: T-72B, at: "50, 11.5"}
+      - {name: Full, type: T-72B, at: "50, 11.51", fuel: 100%}
+      - {name: Endless, type: T-72B, at: "50, 11.52", ammunition: unlimited}
+`)
+	w := world(t, s)
+	for name, want := range map[string]float64{"Short": 0.25, "Full": 1, "Endless": 1} {
+		if got := w.View(unit(t, s, name).ID).Fuel(); got != want {
+			t.Errorf("%s has %v of its fuel, want %v", name, got, want)
+		}
+	}
+}

@@ -24,13 +24,14 @@ type Settings struct {
 
 // Conduct is those settings that bear on nothing else in the scenario, so that a sweep can vary them.
 type Conduct struct {
-	ROE          *cgf.ROE         `yaml:"roe" help:"rules of engagement"`
-	Skill        *cgf.Skill       `yaml:"skill"`
-	OpeningRange *quantity.Metres `yaml:"opening_range" help:"beyond this it holds direct fire"`
-	AimToMiss    *bool            `yaml:"aim_to_miss"`
-	Invulnerable *bool            `yaml:"invulnerable"`
-	Steadfast    *bool            `yaml:"steadfast" help:"its morale never breaks"`
-	Ammunition   *Ammunition      `yaml:"ammunition" help:"full, a share such as 50%, or unlimited"`
+	ROE          *cgf.ROE           `yaml:"roe" help:"rules of engagement"`
+	Skill        *cgf.Skill         `yaml:"skill"`
+	OpeningRange *quantity.Metres   `yaml:"opening_range" help:"beyond this it holds direct fire"`
+	AimToMiss    *bool              `yaml:"aim_to_miss"`
+	Invulnerable *bool              `yaml:"invulnerable"`
+	Steadfast    *bool              `yaml:"steadfast" help:"its morale never breaks"`
+	Ammunition   *Ammunition        `yaml:"ammunition" help:"full, a share such as 50%, or unlimited"`
+	Fuel         *quantity.Fraction `yaml:"fuel" help:"the share of full tanks that it starts with"`
 }
 
 // Ammunition is what a unit starts with.
@@ -63,6 +64,7 @@ func (s Settings) over(parent Settings) Settings {
 			ROE: cmp.Or(s.ROE, parent.ROE), Skill: cmp.Or(s.Skill, parent.Skill), OpeningRange: cmp.Or(s.OpeningRange, parent.OpeningRange),
 			AimToMiss: cmp.Or(s.AimToMiss, parent.AimToMiss), Invulnerable: cmp.Or(s.Invulnerable, parent.Invulnerable),
 			Steadfast: cmp.Or(s.Steadfast, parent.Steadfast), Ammunition: cmp.Or(s.Ammunition, parent.Ammunition),
+			Fuel: cmp.Or(s.Fuel, parent.Fuel),
 		},
 	}
 }
@@ -83,6 +85,9 @@ func (c *Conduct) apply(spec *cgf.UnitSpec) {
 	assign(&spec.Steadfast, c.Steadfast)
 	if c.Ammunition != nil {
 		spec.Spent, spec.Unlimited = 1-c.Ammunition.Share, c.Ammunition.Unlimited
+	}
+	if c.Fuel != nil {
+		spec.Burnt = 1 - float64(*c.Fuel)
 	}
 }
 
