@@ -104,7 +104,7 @@ func (t *turn) gatherNear(a actor, radius float64) {
 			}
 			switch {
 			case b.flags&wrecked != 0 && t.kinds[b.kind].soldier:
-			case a.drive.Shoving == 0 || !t.hulk(b):
+			case a.drive.Shoving == 0 || !t.canShove(a, b):
 				t.near = append(t.near, b)
 			case geo.Distance(b.flat(), here) < a.kind.radius+t.kinds[b.kind].radius:
 				a.drive.Shoving = shoveFor // it is not yet through

@@ -127,7 +127,7 @@ func (t *turn) countHeld(a actor, left float64) {
 	thwarted := d.Held >= shoveAfter || t.now-t.u.March.Advanced > castAbout
 	switch b := t.body(d.Blocker); {
 	case b == nil:
-	case thwarted && t.hulk(b):
+	case thwarted && t.canShove(a, b):
 		d.Shoving = shoveFor
 	case (thwarted || d.Held >= claimAfter) && t.kinds[b.kind].soldier && !a.kind.soldier:
 		t.out.shooed = append(t.out.shooed, shooing{b.id, a.flat(), d.Toward})
@@ -157,5 +157,7 @@ func (w *World) stepAside(s shooing) {
 	d.Settle = min(a.Posture, Prone)
 }
 
-// hulk reports whether something will never get out of the way by itself.
-func (t *turn) hulk(b *body) bool { return !t.Entity(b.id).Damage.Moves() }
+// canShove reports whether an entity may push past another: a hulk, which will never move by itself, or a soldier in a crowd.
+func (t *turn) canShove(a actor, b *body) bool {
+	return !t.Entity(b.id).Damage.Moves() || a.kind.soldier && t.kinds[b.kind].soldier
+}

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"gonum.org/v1/gonum/spatial/r2"
+
 	"github.com/opfor/opfor/cgf"
 	"github.com/opfor/opfor/terrain"
 	"github.com/opfor/opfor/terrain/geo"
@@ -58,4 +60,15 @@ func TestLeaderThatWaitsForItsRearDoesNotBlockTheRoad(t *testing.T) {
 	f.do(cgf.Place{Unit: truck, At: at(f.members(pair)[0].Position.X-60, 0)})
 	f.order(truck, cgf.Task{Kind: cgf.Move, Path: geo.Line{at(1200, 0)}, Mode: route.ByRoad})
 	f.finish(4*time.Minute, truck)
+}
+
+func TestSoldierSqueezesOutOfACrowd(t *testing.T) {
+	// They are broad, since units are set down some metres apart.
+	f := newField(t, with(plain(), `equipment: [{name: broad, like: blue-rifleman, width: 6 m}]`))
+	for i := range 9 {
+		f.add(blue, "broad", 1, r2.Scale(14, (geo.Angle(i)*40*geo.Degree).Direction()))
+	}
+	hemmed := f.add(blue, "broad", 1, at(0, 0))
+	f.order(hemmed, moveTo(at(200, 0)))
+	f.finish(4*time.Minute, hemmed)
 }

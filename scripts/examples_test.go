@@ -26,7 +26,7 @@ var examples = []example{
 	{"air-defence", 20, 2 * time.Minute, 5 * time.Minute},
 	{"brigade", 2, 2 * time.Minute, 10 * time.Minute},
 	{"coastal-patrol", 20, 10 * time.Minute, 10 * time.Minute},
-	{"company-attack", 20, time.Minute, 5 * time.Minute},
+	{"company-attack", 20, time.Minute, 7 * time.Minute},
 	{"convoy-ambush", 20, 5 * time.Minute, 12 * time.Minute},
 	{"delay", 20, 5 * time.Minute, 12 * time.Minute},
 }
