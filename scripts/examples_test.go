@@ -45,8 +45,8 @@ func TestExamplesRunToASensibleEnd(t *testing.T) {
 		t.Run(e.name, func(t *testing.T) {
 			t.Parallel()
 			if testing.Short() {
-				if e.name == "brigade" {
-					t.Skip("too long for a short run")
+				if slices.Contains([]string{"air-defence", "brigade", "coastal-patrol"}, e.name) {
+					t.Skip("its ground takes too long to make under the race detector")
 				}
 				e.seeds = 1
 			}
