@@ -33,3 +33,22 @@ func (p *Publisher) Tell(to Audience, frame *cgf.Frame, events []cgf.Event, at M
 
 // Tells reports whether an event is of a kind that Tell passes on.
 func Tells(e *cgf.Event) bool { return isShot(e) || e.Kind == cgf.Collided || e.Kind == cgf.Serviced }
+
+// audiences tells several wires the same.
+type audiences []Wire
+
+func tellAll[T any](all audiences, tell func(Audience, *T), news *T) {
+	for _, a := range all {
+		tell(a, news)
+	}
+}
+
+func (all audiences) Shot(s *Shot)               { tellAll(all, Audience.Shot, s) }
+func (all audiences) Collision(c *Collision)     { tellAll(all, Audience.Collision, c) }
+func (all audiences) Service(s *Service)         { tellAll(all, Audience.Service, s) }
+func (all audiences) State(s *State)             { tellAll(all, Audience.State, s) }
+func (all audiences) Emitter(e *Emitter)         { tellAll(all, Audience.Emitter, e) }
+func (all audiences) Transponder(t *Transponder) { tellAll(all, Audience.Transponder, t) }
+func (all audiences) Radio(r *Radio)             { tellAll(all, Audience.Radio, r) }
+func (all audiences) Screen(s *Screen)           { tellAll(all, Audience.Screen, s) }
+func (all audiences) Aggregate(a *Aggregate)     { tellAll(all, Audience.Aggregate, a) }

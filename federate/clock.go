@@ -49,6 +49,13 @@ func (c *Clock) SetSpeed(speed float64) {
 	c.speed, c.anchored = speed, false
 }
 
+// Speed returns what SetSpeed last gave.
+func (c *Clock) Speed() float64 {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.speed
+}
+
 // Rate returns the simulated seconds in one of wire time.
 func (c *Clock) Rate() float64 {
 	c.mu.Lock()

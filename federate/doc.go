@@ -4,5 +4,5 @@
 // A [Publisher] decides what peers must be told, by running the dead reckoning that they run, and tells an [Audience]. An
 // [Outbox] does that beside the tick. [Remotes] keeps what peers have said, and turns it into commands; a [Steward] does as their
 // managers ask. A [Clock] gives them all their time, and a [PeerClock] relates it to a peer's. A [Policy] holds the user's
-// choices. A protocol adds only an encoding and a transport.
+// choices. A [Link] joins all these to a world, and a protocol adds only a [Wire]: an encoding and a transport.
 package federate

@@ -26,10 +26,16 @@ const (
 	FVB
 )
 
-func (a Algorithm) moves() bool       { return a >= FPW && a <= FVB }
-func (a Algorithm) rotates() bool     { return a == RPW || a == RVW || a == RPB || a == RVB }
-func (a Algorithm) accelerates() bool { return a == RVW || a == FVW || a == RVB || a == FVB }
-func (a Algorithm) inBodyAxes() bool  { return a >= FPB && a <= FVB }
+// Moves reports whether the algorithm uses a velocity.
+func (a Algorithm) Moves() bool { return a >= FPW && a <= FVB }
+
+// Rotates reports whether it uses an angular velocity.
+func (a Algorithm) Rotates() bool { return a == RPW || a == RVW || a == RPB || a == RVB }
+
+// Accelerates reports whether it uses an acceleration.
+func (a Algorithm) Accelerates() bool { return a == RVW || a == FVW || a == RVB || a == FVB }
+
+func (a Algorithm) inBodyAxes() bool { return a >= FPB && a <= FVB }
 
 // Motion is where a body is and how it goes on from there.
 type Motion struct {
@@ -43,13 +49,13 @@ type Motion struct {
 
 // trim zeroes what the algorithm does not use, where peers leave all manner of things.
 func (m *Motion) trim() {
-	if !m.Algorithm.moves() {
+	if !m.Algorithm.Moves() {
 		m.Velocity = r3.Vec{}
 	}
-	if !m.Algorithm.accelerates() {
+	if !m.Algorithm.Accelerates() {
 		m.Acceleration = r3.Vec{}
 	}
-	if !m.Algorithm.rotates() {
+	if !m.Algorithm.Rotates() {
 		m.AngularVelocity = r3.Vec{}
 	}
 }

@@ -146,7 +146,7 @@ func (r *Remotes) reflect(d *due, t, rate float64) cgf.Reflection {
 	return cgf.Reflection{
 		Entity:       e,
 		Acceleration: r3.Scale(1/(rate*rate), place.VectorToMap(m.Acceleration)),
-		Steered:      m.Algorithm.inBodyAxes() && m.Algorithm.rotates(),
+		Steered:      m.Algorithm.inBodyAxes() && m.Algorithm.Rotates(),
 	}
 }
 

@@ -48,6 +48,7 @@ type slot struct {
 	heard   time.Duration // its arrival
 	made    time.Duration // the wire time at which it was true
 	expires time.Duration
+	beating time.Duration  // when it would expire if it were not held
 	entity  cgf.EntityID   // 0 for a visitor that has not been live yet
 	kind    catalog.TypeID // what it is taken for
 
@@ -72,6 +73,7 @@ type Arrival struct {
 	Heard   time.Duration // wire time
 	Late    time.Duration // how long it was on its way, as far as is known; see PeerClock
 	Timeout time.Duration // for a state: how long to wait for the next
+	Held    bool          // for a state: there may never be another, and it stands until Release
 }
 
 // NewRemotes returns the table for a world whose present frame is given. Remote entities already in that frame, as in a resumed
@@ -103,7 +105,10 @@ func (r *Remotes) Update(s *State, at Arrival) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	i, known := r.byID[s.ID.key()]
-	if known && r.slots[i].overtook(at) {
+	if known && Overtaken(at, r.slots[i].sent, r.slots[i].heard) {
+		if at.Held && r.slots[i].live {
+			r.slots[i].expires = never
+		}
 		r.tally.Stale++
 		return
 	}
@@ -114,7 +119,7 @@ func (r *Remotes) Update(s *State, at Arrival) {
 	if s.Gone || unwanted {
 		if known {
 			r.slots[i].sent, r.slots[i].heard = at.Sent, at.Heard
-			r.setLive(i, false)
+			r.drop(i, at.Heard)
 		}
 		return
 	}
@@ -137,7 +142,15 @@ func (r *Remotes) Update(s *State, at Arrival) {
 	if s.Type != slot.state.Type {
 		slot.kind = r.kindOf(slot, s.Type)
 	}
-	slot.state, slot.sent, slot.heard, slot.expires = *s, at.Sent, at.Heard, at.Heard+at.Timeout
+	if !slot.live || slot.state.ID != s.ID {
+		slot.expires, slot.beating = 0, 0
+	}
+	if at.Held {
+		slot.expires = never
+	} else if slot.beating = at.Heard + at.Timeout; slot.expires != never {
+		slot.expires = slot.beating
+	}
+	slot.state, slot.sent, slot.heard = *s, at.Sent, at.Heard
 	slot.made = at.Heard - at.Late
 	r.setLive(i, true)
 }
@@ -158,10 +171,33 @@ func (r *Remotes) wanted(id ID, force cgf.Force, ecef r3.Vec) bool {
 	return !f.ignores(id) && (len(f.Forces) == 0 || slices.Contains(f.Forces, force)) && f.covers(ecef)
 }
 
-// overtook reports whether the slot already holds a newer state than the one arriving.
-func (s *slot) overtook(at Arrival) bool {
-	behind := (s.sent - at.Sent + time.Hour) % time.Hour
-	return behind > 0 && behind < time.Hour/2 && at.Heard-s.heard < reorderWindow
+// Overtaken reports whether a state that is arriving is older than the last, which was sent and heard at the times given.
+func Overtaken(at Arrival, sent, heard time.Duration) bool {
+	behind := (sent - at.Sent + time.Hour) % time.Hour
+	return behind > 0 && behind < time.Hour/2 && at.Heard-heard < reorderWindow
+}
+
+// Release ends the hold on an entity. It goes after a time, or later if its heartbeats still come by another wire.
+func (r *Remotes) Release(id ID, now, after time.Duration) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	i, known := r.byID[id.key()]
+	if !known || !r.slots[i].live {
+		return
+	}
+	if until := max(now+after, r.slots[i].beating); until > now {
+		r.slots[i].expires, r.wake[i] = until, 0
+	} else {
+		r.drop(i, now)
+	}
+}
+
+// drop takes an entity off the network. Its slot is kept a while, against states that its leaving overtook.
+func (r *Remotes) drop(i int32, now time.Duration) {
+	if r.slots[i].expires == never {
+		r.slots[i].expires = now + Heartbeat
+	}
+	r.setLive(i, false)
 }
 
 // setLive records whether the network has a slot's entity, and has Commands look at it.

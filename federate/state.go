@@ -76,6 +76,14 @@ type State struct {
 	Gun        geo.Angle // elevation
 }
 
+// After dead-reckons one of our own states by so many seconds.
+func (s State) After(t float64) State {
+	if t > 0 && !s.Frozen {
+		s.Motion, s.Turret = s.Motion.After(t), (s.Turret + s.TurretRate*geo.Angle(t)).Wrap()
+	}
+	return s
+}
+
 // name returns the marking, or for want of one the entity's application and number.
 func (s *State) name() string {
 	if marking := s.Marking.String(); marking != "" {

@@ -28,6 +28,14 @@ type volleys struct {
 // round is what a firing and its end have in common.
 type round struct{ event, shooter ID }
 
+// roundOf leaves out the event's application where the shooter is known, since HLA does not carry it and DIS does.
+func roundOf(s *Shot) round {
+	if s.Shooter != (ID{}) {
+		return round{ID{Number: s.Event.Number}, s.Shooter}
+	}
+	return round{event: s.Event}
+}
+
 // telling is the same for two reports only if they are of the same thing. An event ID is not enough: it wraps round, the rounds
 // of a burst may share one, and some peers leave it at zero.
 type telling struct {
@@ -74,7 +82,7 @@ func (m *recent[K, V]) remove(key K) {
 func (r *Remotes) Shoot(s *Shot, at Arrival) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	told := telling{round: round{s.Event, s.Shooter}, detonation: s.Detonation, target: s.Target, position: s.Position}
+	told := telling{round: roundOf(s), detonation: s.Detonation, target: s.Target, position: s.Position}
 	if s.Event.Number == 0 {
 		told.sent = at.Sent
 	}
@@ -108,7 +116,7 @@ func (r *Remotes) command(s *Shot, now time.Duration) cgf.Command {
 		}
 	}
 
-	key := round{s.Event, s.Shooter}
+	key := roundOf(s)
 	f, paired := r.flying.get(key)
 	if paired = paired && f.ended != s.Detonation && (s.Detonation || s.Event.Number != 0); paired {
 		shot.Shot = f.shot

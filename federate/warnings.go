@@ -38,6 +38,13 @@ func (w *Warnings) Addf(format string, args ...any) {
 	w.fresh = append(w.fresh, text)
 }
 
+// Sayf adds news that is worth telling each time that it happens.
+func (w *Warnings) Sayf(format string, args ...any) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.fresh = append(w.fresh, fmt.Sprintf(format, args...))
+}
+
 // Take returns the warnings added since the last call.
 func (w *Warnings) Take() []string {
 	w.mu.Lock()

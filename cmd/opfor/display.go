@@ -202,6 +202,9 @@ func printSummary(w io.Writer, s exercise.Summary) {
 	if s.PDUsSent > 0 {
 		t.row("DIS", "%s PDUs sent, %s received, %s malformed", count(s.PDUsSent), count(s.PDUsReceived), count(s.Malformed))
 	}
+	if h := s.HLA; h != nil {
+		t.row("HLA", "%s updates and interactions sent, %s received, %s malformed", count(h.Sent), count(h.Received), count(h.Malformed))
+	}
 	t.row("Tick", "%v", s.TickMS)
 	if s.Recording != "" {
 		t.row("Recording", "%s", s.Recording)

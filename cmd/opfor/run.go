@@ -22,10 +22,11 @@ func newRunCommand() *cobra.Command {
 	var flags runFlags
 	cmd := &cobra.Command{
 		Use:   "run [SCENARIO]",
-		Short: "Run a scenario, live on DIS and recorded",
+		Short: "Run a scenario, live on DIS or HLA and recorded",
 		Long:  "Run a scenario file, or an embedded example by its name. With neither, run the demo. Ctrl-C ends the run cleanly.",
 		Example: `  opfor run
   opfor run ridge.yaml --sides Red --dis 10.1.1.255:3000 --paused --console
+  opfor run ridge.yaml --sides Red --hla rti://127.0.0.1:15164/Ridge --fom rpr2/*.xml
   opfor run ridge.yaml --speed max --record off --json`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

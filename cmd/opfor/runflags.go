@@ -22,6 +22,7 @@ type runFlags struct {
 	json    bool
 	record  string
 	network networkFlags
+	hla     hlaFlags
 
 	sides, units              []string
 	paused, standIns, console bool
@@ -36,10 +37,11 @@ func (f *runFlags) register(cmd *cobra.Command) {
 	addWorkersFlag(cmd, &f.workers, "use `N` cores in a tick; it changes no result")
 	flags.BoolVar(&f.json, "json", false, "print the summary as one JSON object")
 	flags.StringVar(&f.record, "record", "", "record in `FILE|off`; by default in a new NAME-DATE-TIME.opfor here")
-	f.network.register(cmd, "send DIS to `HOST:PORT|off`; the default stays on this machine, and is off at --speed max",
+	f.network.register(cmd, "send DIS to `HOST:PORT|off`; the default stays on this machine, and is off with --hla or at --speed max",
 		"the DIS exercise ID, `N` (default 1)")
 	f.network.registerSending(cmd)
 	f.network.registerIntake(cmd)
+	f.hla.register(cmd)
 	flags.StringSliceVar(&f.sides, "sides", nil, "simulate only these sides, `NAME,...`; the others come from the network")
 	flags.StringSliceVar(&f.units, "units", nil, "simulate only these units, `NAME,...`, with their subordinates")
 	flags.BoolVar(&f.standIns, "stand-ins", false, "simulate external units too, to rehearse")
@@ -69,7 +71,7 @@ func checkLimits(cmd *cobra.Command, workers int, until timeFlag) error {
 func (f *runFlags) options(cmd *cobra.Command, out *display) (exercise.Options, error) {
 	o := exercise.Options{
 		Until: time.Duration(f.until), Speed: f.speed, Paused: f.paused, Attended: f.console, Watch: true, Release: version,
-		Observe: out.observe, Notify: out.notify,
+		Opening: cmd.Context(), Observe: out.observe, Notify: out.notify,
 	}
 	switch {
 	case f.record == "" && cmd.Flags().Changed("record"):
@@ -82,16 +84,9 @@ func (f *runFlags) options(cmd *cobra.Command, out *display) (exercise.Options, 
 	if err := checkLimits(cmd, f.workers, f.until); err != nil {
 		return o, err
 	}
-	if isOff(f.network.Address) {
-		if f.network.Listen != "" {
-			return o, usagef("--dis-listen cannot go with --dis off")
-		}
-		return o, nil
-	}
-	if f.speed != exercise.Max || cmd.Flags().Changed("dis") || f.network.Listen != "" {
-		o.DIS = &f.network.Options
-	}
-	return o, f.network.check(cmd)
+	var err error
+	o.DIS, o.HLA, err = networks(cmd, &f.network, &f.hla, f.speed != exercise.Max)
+	return o, err
 }
 
 // conduct runs an open exercise to its end, and prints its summary.
@@ -136,6 +131,9 @@ func (f *runFlags) opening(c exercise.Control) string {
 	text := fmt.Sprintf("%s: %s entities", c.Simulation().Scenario().Name, count(status.Entities))
 	if status.Network != nil {
 		text += ", DIS to " + f.network.Address
+	}
+	if status.HLA != nil {
+		text += ", HLA in " + f.hla.URL
 	}
 	if status.Recording != "" {
 		text += ", recording in " + status.Recording

@@ -41,17 +41,6 @@ const (
 	givesRepair     = 1 << 3
 )
 
-// The stances of a life form. Walking and running follow on from standing, as the gaits do.
-const (
-	standing  = 1
-	kneeling  = 4
-	prone     = 5
-	crawling  = 6
-	sitting   = 10
-	squatting = 11
-	crouching = 12
-)
-
 func bitIf(condition bool, bits uint32) uint32 {
 	if condition {
 		return bits
@@ -64,44 +53,23 @@ func appearance(s *federate.State) uint32 {
 	dead := s.Damage == cgf.Destroyed
 	bits := bitIf(s.Frozen, frozen) | bitIf(s.Gone, deactivated) | bitIf(s.Damage != cgf.Intact, moderateDamage) | bitIf(dead, destroyed)
 	if s.Type.Kind == federate.KindLifeForm {
-		return bits | stance(s)<<stanceShift | bitIf(!dead, weaponDeployed) | bitIf(s.Posture == cgf.DugIn, soldierConcealed)
+		return bits | s.Stance()<<stanceShift | bitIf(!dead, weaponDeployed) | bitIf(s.Concealed(), soldierConcealed)
 	}
 	if s.Type.Kind == federate.KindMunition {
 		return bits | bitIf(!dead, powerOn|launchFlash)
 	}
 	bits |= bitIf(!s.Damage.Moves(), mobilityKill|engineSmoke) | bitIf(dead, smokePlume|flaming) | bitIf(!dead, powerOn) | uint32(s.Dust)<<dustShift
 	if s.Type.Domain == federate.DomainLand {
-		bits |= bitIf(!s.Damage.Fires(), firepowerKill) | bitIf(s.Posture == cgf.HullDown || s.Posture == cgf.DugIn, vehicleConcealed)
+		bits |= bitIf(!s.Damage.Fires(), firepowerKill) | bitIf(s.Concealed(), vehicleConcealed)
 	}
 	return bits
-}
-
-func stance(s *federate.State) uint32 {
-	switch {
-	case s.Damage == cgf.Destroyed, s.Posture == cgf.Prone && s.Gait == federate.Standing:
-		return prone
-	case s.Posture == cgf.Prone:
-		return crawling
-	case s.Posture == cgf.Kneeling, s.Posture == cgf.DugIn:
-		return kneeling
-	default:
-		return standing + uint32(s.Gait)
-	}
 }
 
 // readAppearance sets those parts of a state that its appearance gives. The state's type must be set.
 func readAppearance(s *federate.State, bits uint32) {
 	s.Frozen, s.Gone, s.Damage, s.Posture = bits&frozen != 0, bits&deactivated != 0, cgf.Intact, cgf.Upright
 	if s.Type.Kind == federate.KindLifeForm {
-		switch bits >> stanceShift & 0xF {
-		case kneeling, sitting, squatting, crouching:
-			s.Posture = cgf.Kneeling
-		case prone, crawling:
-			s.Posture = cgf.Prone
-		}
-		if bits&soldierConcealed != 0 {
-			s.Posture = cgf.DugIn
-		}
+		s.SetPosture(bits>>stanceShift&0xF, bits&soldierConcealed != 0)
 	} else {
 		land := s.Type.Domain == federate.DomainLand
 		if bits&mobilityKill != 0 {
@@ -110,9 +78,7 @@ func readAppearance(s *federate.State, bits uint32) {
 		if land && bits&firepowerKill != 0 {
 			s.Damage |= cgf.FirepowerKill
 		}
-		if land && bits&vehicleConcealed != 0 {
-			s.Posture = cgf.HullDown
-		}
+		s.SetPosture(0, bits&vehicleConcealed != 0)
 	}
 	if bits&destroyed == destroyed {
 		s.Damage = cgf.Destroyed

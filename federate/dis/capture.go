@@ -18,10 +18,11 @@ import (
 
 // Capture writes to a pcap file what a link replaying the same frames at normal speed would send.
 type Capture struct {
-	file   *bufio.Writer
-	pcap   *pcapgo.Writer
-	sender *sender
-	err    error // the first
+	file      *bufio.Writer
+	pcap      *pcapgo.Writer
+	publisher *federate.Publisher
+	sender    *sender
+	err       error // the first
 
 	frame  time.Duration // the simulation time of the last frame
 	now    time.Duration // its wire time
@@ -48,7 +49,8 @@ func NewCapture(w io.Writer, o Options, scene federate.Scene, start time.Time) (
 	}
 	c := &Capture{file: bufio.NewWriter(w), packet: gopacket.NewSerializeBuffer(), layers: []gopacket.SerializableLayer{ethernet, ip, udp}}
 	numbering := federate.NewNumbering(o.Site, cmp.Or(o.Application, 1))
-	c.sender = newSender(o, federate.NewPublisher(scene, numbering, nil), numbering.Self(), newTimebase(Clock{kind: relative}, start), c.write)
+	c.publisher = federate.NewPublisher(scene, numbering, nil)
+	c.sender = newSender(o, newTimebase(Clock{kind: relative}, start), c.write)
 	c.pcap = pcapgo.NewWriter(c.file)
 	return c, c.pcap.WriteFileHeader(1<<16, layers.LinkTypeEthernet)
 }
@@ -56,20 +58,20 @@ func NewCapture(w io.Writer, o Options, scene federate.Scene, start time.Time) (
 // Publish writes the PDUs that a frame and its events make due. A frame earlier than the last is taken for a reset.
 func (c *Capture) Publish(frame *cgf.Frame, events []cgf.Event) error {
 	if frame.Time < c.frame {
-		c.sender.publisher.Rewind()
+		c.publisher.Rewind()
 	}
 	c.now += max(frame.Time-c.frame, 0)
 	c.frame = frame.Time
-	c.sender.publish(frame, events, federate.Moment{Now: c.now, Rate: 1})
+	c.publish(frame, events, federate.Moment{Now: c.now, Rate: 1})
 	return c.err
 }
 
 // Relay writes the radio traffic in a recorded datagram, at the time of the last frame.
-func (c *Capture) Relay(datagram []byte) { c.sender.relay(slices.Clone(datagram), c.now) }
+func (c *Capture) Relay(datagram []byte) { c.sender.relay(slices.Clone(datagram)) }
 
 // Close deactivates the entities and flushes the file. It does not close the writer.
 func (c *Capture) Close() error {
-	c.sender.publish(&cgf.Frame{}, nil, federate.Moment{Now: c.now})
+	c.publish(&cgf.Frame{}, nil, federate.Moment{Now: c.now})
 	return cmp.Or(c.err, c.file.Flush())
 }
 
@@ -82,4 +84,10 @@ func (c *Capture) write(datagram []byte, at time.Time) {
 		size := len(c.packet.Bytes())
 		c.err = c.pcap.WritePacket(gopacket.CaptureInfo{Timestamp: at, CaptureLength: size, Length: size}, c.packet.Bytes())
 	}
+}
+
+func (c *Capture) publish(frame *cgf.Frame, events []cgf.Event, at federate.Moment) {
+	c.sender.advance(at.Now)
+	c.publisher.Tell(c.sender, frame, events, at)
+	c.sender.finish()
 }

@@ -3,24 +3,20 @@ package dis
 import (
 	"math"
 
-	"github.com/opfor/opfor/cgf/catalog"
 	"github.com/opfor/opfor/federate"
 	"github.com/opfor/opfor/federate/dis/pdu"
-	"github.com/opfor/opfor/terrain/geo"
 )
 
 func writeEmitter(h pdu.Header, e *federate.Emitter) pdu.PDU {
 	system := pdu.Emitter{Function: pdu.MultiFunction, Number: 1, Offset: pdu.Vector{0, 0, float32(-e.Height)}}
-	// The pulses and the elevations are notional.
-	beam := pdu.Beam{
-		Number: 1, Function: pdu.Search, Frequency: float32(e.Frequency), Power: float32(e.Power), PulseRate: 1000, PulseWidth: 1,
-		AzimuthSweep: float32(e.Sector / 2), Elevation: float32(20 * geo.Degree), ElevationSweep: float32(30 * geo.Degree),
-	}
-	if e.On {
-		system.Beams = append(system.Beams, beam)
-	}
-	if e.On && e.Tracking != (federate.ID{}) {
-		beam.Number, beam.Function, beam.PulseRate, beam.Tracks = 2, pdu.Tracking, 10_000, []pdu.Track{{Entity: pdu.ID(e.Tracking)}}
+	for _, b := range e.Beams() {
+		beam := pdu.Beam{
+			Number: b.Number, Function: b.Function, Frequency: float32(e.Frequency), Power: float32(e.Power), PulseRate: float32(b.PulseRate),
+			PulseWidth: float32(b.PulseWidth), AzimuthSweep: float32(e.Sector / 2), Elevation: float32(b.Elevation), ElevationSweep: float32(b.ElevationSweep),
+		}
+		if b.Target != (federate.ID{}) {
+			beam.Tracks = []pdu.Track{{Entity: pdu.ID(b.Target)}}
+		}
 		system.Beams = append(system.Beams, beam)
 	}
 	return &pdu.Emission{Header: h, Entity: pdu.ID(e.Entity), Event: pdu.ID(e.Event), Systems: []pdu.Emitter{system}}
@@ -46,11 +42,7 @@ func writeTransponder(h pdu.Header, t *federate.Transponder) pdu.PDU {
 	if !t.On {
 		return p
 	}
-	// The first digit of a code is in its lowest bits.
-	for digit := range 4 {
-		p.Modes[mode3] |= t.Squawk >> (9 - 3*digit) & 7 << (3 * digit)
-	}
-	p.Modes[mode3] |= modeOn
+	p.Modes[mode3] = modeOn | t.Code()
 	p.Modes[modeC] = modeOn | uint16(min(math.Round(math.Abs(t.Altitude)/hundredFeet), 1260))<<1 | uint16(bitIf(t.Altitude < 0, 1))
 	if t.Friendly {
 		p.Modes[mode4], p.Alternate = modeOn|uncoded, validReply
@@ -59,11 +51,11 @@ func writeTransponder(h pdu.Header, t *federate.Transponder) pdu.PDU {
 }
 
 func writeRadio(h pdu.Header, r *federate.Radio) pdu.PDU {
-	const radioKind, voice, angle, frequencyModulation, generic = 7, 1, 3, 1, 1
+	const angle, frequencyModulation, generic = 3, 1, 1
 	p := &pdu.Transmitter{
 		Radio:     pdu.Radio{Header: h, Entity: pdu.ID(r.Entity), Number: 1},
-		RadioType: catalog.EntityType{Kind: radioKind, Domain: r.Type.Domain, Country: r.Type.Country, Category: voice},
-		Location:  location(r.Position), Frequency: r.Frequency, Bandwidth: 25e3, Power: float32(r.Power),
+		RadioType: r.SetType(),
+		Location:  location(r.Position), Frequency: r.Frequency, Bandwidth: federate.RadioChannel, Power: float32(r.Power),
 		Modulation: angle, Detail: frequencyModulation, System: generic, State: pdu.RadioOff,
 	}
 	if r.On {

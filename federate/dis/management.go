@@ -5,78 +5,22 @@ import (
 	"slices"
 	"time"
 
-	"github.com/opfor/opfor/cgf"
 	"github.com/opfor/opfor/federate"
 	"github.com/opfor/opfor/federate/dis/pdu"
 )
 
-// Freeze pauses, and sends Stop/Freeze to have every peer do the same, for a reset.
-func (l *Link) Freeze() {
-	l.order(federate.Freeze, time.Now(), pdu.StopForReset)
-	l.SetSpeed(0)
-}
-
-// Resume runs at a speed, and sends Start/Resume to have every peer run too.
-func (l *Link) Resume(speed float64) {
-	l.SetSpeed(speed)
-	l.order(federate.Start, time.Now(), 0)
-}
-
-// Order tells everyone to Start or to Freeze at a time. It comes back among our own requests then.
-func (l *Link) Order(kind federate.RequestKind, at time.Time) {
-	l.order(kind, at, pdu.Recess)
-	self := federate.ID(l.sender.self)
-	l.inbox.Put(federate.Request{Kind: kind, To: self, At: at})
-}
-
-func (l *Link) order(kind federate.RequestKind, at time.Time, reason uint8) {
-	now, frameTime := l.clock.Now(), l.frameTime
-	l.outbox.Do(func() {
-		s := l.sender
-		s.advance(now)
-		s.request++
-		m, when := pdu.Management{Header: s.header, Originator: s.self, Receiver: pdu.Everyone}, s.base.clockTime(at)
-		if kind == federate.Start {
-			s.tell(&pdu.StartResume{Management: m, RealTime: when, Request: s.request, SimulationTime: pdu.ClockTimeOf(time.Unix(0, 0).Add(frameTime))})
-		} else {
-			s.tell(&pdu.StopFreeze{Management: m, RealTime: when, Request: s.request, Reason: reason, Behavior: pdu.KeepTransmitting | pdu.KeepReceiving})
-		}
-	})
-}
-
-// Requests returns the management requests for us whose time has come, and how long it is until the next one's. A Start or a Freeze
-// has been acknowledged, and the caller should obey it, with SetSpeed. The rest are for Handle.
-func (l *Link) Requests() (due []federate.Request, next time.Duration) { return l.inbox.Take() }
-
-// Handle answers a request, and returns what the caller is to do about it.
-func (l *Link) Handle(w *cgf.World, r *federate.Request) federate.Ruling {
-	ruling := l.steward.Handle(w, r)
-	if ruling.Refresh {
-		l.receiver.joined.Store(true)
-	}
-	return ruling
-}
-
-// Observe tells managers what they have asked to be kept told. Call it after each tick with its events, and while paused with none.
-func (l *Link) Observe(w *cgf.World, events []cgf.Event) { l.steward.Observe(w, events) }
-
-// request takes in a peer's request, on the listening goroutine.
-func (l *Link) request(r federate.Request) {
-	if l.inbox.Put(r) && r.Kind <= federate.Freeze {
-		// Waiting for room would let a flood of requests stop us hearing. A manager that gets no answer asks again.
-		l.outbox.Try(l.answering(federate.Answer{Kind: r.Kind, From: federate.ID(l.sender.self), To: r.From, Number: r.Number}))
+// Order sends a Start/Resume or a Stop/Freeze.
+func (s *sender) Order(r *federate.Request, simulated time.Duration) {
+	m, when := pdu.Management{Header: s.header, Originator: pdu.ID(r.From), Receiver: pdu.ID(r.To)}, s.base.clockTime(r.At)
+	if r.Kind == federate.Start {
+		s.tell(&pdu.StartResume{Management: m, RealTime: when, Request: r.Number, SimulationTime: pdu.ClockTimeOf(time.Unix(0, 0).Add(simulated))})
+	} else {
+		s.tell(&pdu.StopFreeze{Management: m, RealTime: when, Request: r.Number, Reason: uint8(r.Code), Behavior: pdu.KeepTransmitting | pdu.KeepReceiving})
 	}
 }
 
-func (l *Link) answer(a federate.Answer) { l.outbox.Do(l.answering(a)) }
-
-func (l *Link) answering(a federate.Answer) func() {
-	now := l.clock.Now()
-	return func() {
-		l.sender.advance(now)
-		l.sender.tell(writeAnswer(l.sender.header, &a))
-	}
-}
+// Answer sends what a manager's request gets back.
+func (s *sender) Answer(a *federate.Answer) { s.tell(writeAnswer(s.header, a)) }
 
 func writeAnswer(h pdu.Header, a *federate.Answer) pdu.PDU {
 	m := pdu.Management{Header: h, Originator: pdu.ID(a.From), Receiver: pdu.ID(a.To)}

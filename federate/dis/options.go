@@ -15,11 +15,8 @@ const (
 	DefaultAddress  = "127.255.255.255:3000" // every program on this machine, and nothing beyond it
 	DefaultVersion  = 6
 	DefaultExercise = 1
-	DefaultSite     = 1
+	DefaultSite     = federate.DefaultSite
 )
-
-// maxNumber is the highest site or application; those above it mean "all" and "assign me one".
-const maxNumber = 65533
 
 const minBandwidth = 9600
 
@@ -52,8 +49,8 @@ func (o Options) Check() error {
 	if o.Version != 6 && o.Version != 7 {
 		return fmt.Errorf("cannot write DIS version %d; choose 6 or 7", o.Version)
 	}
-	if o.Site > maxNumber || o.Application > maxNumber {
-		return fmt.Errorf("DIS site and application numbers run from 1 to %d", maxNumber)
+	if err := federate.CheckNumbers(o.Site, o.Application); err != nil {
+		return fmt.Errorf("DIS %w", err)
 	}
 	if err := o.Policy.Check(); err != nil {
 		return err

@@ -4,7 +4,6 @@ import (
 	"net/netip"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"gonum.org/v1/gonum/spatial/r3"
@@ -42,8 +41,7 @@ type receiver struct {
 	remotes   *federate.Remotes
 	warnings  *federate.Warnings
 	requested func(federate.Request) // nil if nothing is obeyed
-
-	joined atomic.Bool // a new application has been heard, and not yet greeted
+	greet     func()                 // takes word of a new application; may be nil
 
 	mu           sync.Mutex
 	peers        map[uint32]*peer // by site and application
@@ -122,8 +120,8 @@ func (r *receiver) time(sender federate.ID, h *pdu.Header, now time.Duration) ti
 		p = new(peer)
 		r.peers[key] = p
 	}
-	if now >= p.quiet {
-		r.joined.Store(true) // it is new, or may have been restarted
+	if now >= p.quiet && r.greet != nil {
+		r.greet() // it is new, or may have been restarted
 	}
 	p.quiet = now + shortTimeout
 	state := h.Type == pdu.TypeEntityState || h.Type == pdu.TypeEntityStateUpdate

@@ -79,7 +79,8 @@ func TestAReceiverStaysWithinTheThresholds(t *testing.T) {
 		}
 		latest, sent := map[uint16]heard{}, 0
 		numbering, epoch := federate.NewNumbering(1, 1), time.Date(2026, 5, 1, 12, 59, 57, 0, time.UTC)
-		s := newSender(Options{Omit: []pdu.Type{pdu.TypeTransmitter, pdu.TypeIFF, pdu.TypeEmission}}.withDefaults(), federate.NewPublisher(scene, numbering, nil), numbering.Self(), newTimebase(Clock{kind: relative}, epoch), func(datagram []byte, _ time.Time) {
+		publisher := federate.NewPublisher(scene, numbering, nil)
+		s := newSender(Options{Omit: []pdu.Type{pdu.TypeTransmitter, pdu.TypeIFF, pdu.TypeEmission}}.withDefaults(), newTimebase(Clock{kind: relative}, epoch), func(datagram []byte, _ time.Time) {
 			latest[binary.BigEndian.Uint16(datagram[16:])] = append(heard(nil), datagram...)
 			sent++
 		})
@@ -92,7 +93,9 @@ func TestAReceiverStaysWithinTheThresholds(t *testing.T) {
 			}
 			stage.Tick(frame)
 			now := time.Duration(float64(frame.Time) / speed)
-			s.publish(frame, nil, federate.Moment{Now: now, Rate: speed})
+			s.advance(now)
+			publisher.Tell(s, frame, nil, federate.Moment{Now: now, Rate: speed})
+			s.finish()
 			for _, e := range frame.Entities {
 				h, place := latest[uint16(e.ID)], scene.Map.Place(e.Position)
 				age := h.age(now.Seconds() - 3)

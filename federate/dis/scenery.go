@@ -55,7 +55,7 @@ func writeAggregate(h pdu.Header, a *federate.Aggregate) pdu.PDU {
 
 func readAggregate(p *pdu.AggregateState) *federate.Aggregate {
 	a := &federate.Aggregate{
-		ID: federate.ID(p.Aggregate), Name: cmp.Or(federate.Text(p.Marking[:]), p.Aggregate.String()), Force: readForce(p.Force), Type: p.AggregateType,
+		ID: federate.ID(p.Aggregate), Name: cmp.Or(federate.Text(p.Marking[:]), p.Aggregate.String()), Force: federate.ForceOf(p.Force), Type: p.AggregateType,
 		Position: vec(p.Location), Orientation: euler(p.Orientation), Strength: len(p.Entities),
 	}
 	for _, silent := range p.SilentEntities {

@@ -4,7 +4,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/opfor/opfor/cgf"
 	"github.com/opfor/opfor/federate"
 	"github.com/opfor/opfor/federate/dis/pdu"
 )
@@ -18,17 +17,14 @@ const (
 
 // sender turns frames into datagrams, for a socket or a file. It is the publisher's audience, and not safe for concurrent use.
 type sender struct {
-	publisher *federate.Publisher
-	self      pdu.ID
-	base      *timebase
-	omitted   typeSet
-	throttle  *throttle // nil with no cap on the bandwidth
-	write     func(datagram []byte, at time.Time)
-	sent      atomic.Uint64 // PDUs
+	base     *timebase
+	omitted  typeSet
+	throttle *throttle // nil with no cap on the bandwidth
+	write    func(datagram []byte, at time.Time)
+	sent     atomic.Uint64 // PDUs
 
 	now      time.Duration
 	header   pdu.Header
-	request  uint32
 	sequence uint16                     // of environmental processes
 	changes  map[uint16]*[1 << 16]uint8 // by application and entity, the count for its articulations
 
@@ -42,9 +38,9 @@ type sender struct {
 	detonation pdu.Detonation
 }
 
-func newSender(o Options, publisher *federate.Publisher, self federate.ID, base *timebase, write func([]byte, time.Time)) *sender {
+func newSender(o Options, base *timebase, write func([]byte, time.Time)) *sender {
 	s := &sender{
-		publisher: publisher, self: pdu.ID(self), base: base, omitted: setOf(o.Omit), write: write,
+		base: base, omitted: setOf(o.Omit), write: write,
 		header: pdu.Header{Version: o.Version, Exercise: o.Exercise}, changes: map[uint16]*[1 << 16]uint8{},
 	}
 	if o.Bandwidth > 0 {
@@ -57,18 +53,10 @@ func newSender(o Options, publisher *federate.Publisher, self federate.ID, base 
 func (s *sender) advance(now time.Duration) {
 	s.now = max(s.now, now)
 	s.header.Timestamp = s.base.stamp(s.now)
+	s.state.Header, s.fire.Header, s.detonation.Header = s.header, s.header, s.header
 	if s.now-s.second >= time.Second {
 		s.second, s.lastSecond, s.thisSecond = s.now, s.thisSecond, 0
 	}
-}
-
-// publish sends whatever a frame and its events make due.
-func (s *sender) publish(frame *cgf.Frame, events []cgf.Event, at federate.Moment) {
-	s.advance(at.Now)
-	at.Now = s.now
-	s.state.Header, s.fire.Header, s.detonation.Header = s.header, s.header, s.header
-	s.publisher.Tell(s, frame, events, at)
-	s.finish()
 }
 
 func (s *sender) Shot(shot *federate.Shot) {
@@ -128,8 +116,7 @@ func (s *sender) change(id federate.ID) uint8 {
 }
 
 // relay sends the radio traffic in a recorded datagram as part of our exercise, now. It changes the datagram.
-func (s *sender) relay(datagram []byte, now time.Duration) {
-	s.advance(now)
+func (s *sender) relay(datagram []byte) {
 	for raw, err := range pdu.Split(datagram) {
 		if err == nil && raw.Header().Type.Radio() {
 			raw.Restamp(s.header.Exercise, s.header.Timestamp)

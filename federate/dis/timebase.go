@@ -112,8 +112,10 @@ func (b *timebase) leadNow() time.Duration {
 	return b.lead
 }
 
+func (b *timebase) timeOf(now time.Duration) time.Time { return b.epoch.Add(now + b.leadNow()) }
+
 func (b *timebase) stamp(now time.Duration) pdu.Timestamp {
-	stamp := pdu.RelativeTimestamp(b.epoch.Add(now + b.leadNow()))
+	stamp := pdu.RelativeTimestamp(b.timeOf(now))
 	if b.absolute() {
 		stamp |= pdu.Absolute
 	}

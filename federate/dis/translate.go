@@ -3,7 +3,6 @@ package dis
 import (
 	"gonum.org/v1/gonum/spatial/r3"
 
-	"github.com/opfor/opfor/cgf"
 	"github.com/opfor/opfor/federate"
 	"github.com/opfor/opfor/federate/dis/pdu"
 	"github.com/opfor/opfor/terrain/geo"
@@ -44,7 +43,7 @@ func writeState(p *pdu.EntityState, s *federate.State, change uint8) {
 
 func readState(s *federate.State, p *pdu.EntityState) {
 	*s = federate.State{
-		ID: federate.ID(p.Entity), Type: p.EntityType, Marking: p.Marking, Force: readForce(p.Force),
+		ID: federate.ID(p.Entity), Type: p.EntityType, Marking: p.Marking, Force: federate.ForceOf(p.Force),
 		Motion: federate.Motion{
 			Algorithm: federate.Algorithm(p.Algorithm), Position: vec(p.Location), Velocity: vec(p.Velocity),
 			Acceleration: vec(p.Acceleration), AngularVelocity: vec(p.AngularVelocity),
@@ -83,23 +82,8 @@ func readParameters(s *federate.State, parameters []pdu.Parameter) {
 	}
 }
 
-// readForce folds the ten friendly, opposing and neutral forces, which are numbered in turn, into one of each.
-func readForce(force uint8) cgf.Force {
-	if force == 0 || force > 30 {
-		return cgf.Other
-	}
-	return cgf.Force((force-1)%3 + 1)
-}
-
 func engagement(s *federate.Shot) (pdu.Engagement, pdu.Descriptor) {
-	const contactFuse, burstRate = 1000, 600 // the rate, in rounds a minute, is notional: the world fires a burst at once
-	d := pdu.Descriptor{Type: s.Munition, Warhead: uint16(s.Warhead), Quantity: s.Rounds}
-	if s.Warhead != federate.Kinetic {
-		d.Fuse = contactFuse
-	}
-	if s.Rounds > 1 {
-		d.Rate = burstRate
-	}
+	d := pdu.Descriptor{Type: s.Munition, Warhead: uint16(s.Warhead), Fuse: s.Fuse(), Quantity: s.Rounds, Rate: s.RateOfFire()}
 	return pdu.Engagement{Shooter: pdu.ID(s.Shooter), Target: pdu.ID(s.Target), Munition: pdu.ID(s.Missile), Event: pdu.ID(s.Event)}, d
 }
 

@@ -1,47 +1,54 @@
 package exercise
 
 import (
+	"context"
 	"errors"
 	"time"
 
 	"github.com/opfor/opfor/cgf"
+	"github.com/opfor/opfor/federate"
 	"github.com/opfor/opfor/federate/dis"
+	"github.com/opfor/opfor/federate/hla"
 	"github.com/opfor/opfor/scenario/recording"
 	"github.com/opfor/opfor/scenario/umpire"
 )
 
-// Connect leaves the network, and joins another unless that is nil. Wrong options change nothing; if the new network cannot be
-// opened, the exercise goes on with none.
-func (c Control) Connect(network *dis.Options) (err error) {
-	e := c.e
-	if network != nil {
-		if err := network.Check(); err != nil {
-			return err
+// Connect leaves the network, and joins another over each protocol that is not nil. The clock runs on while an RTI is awaited.
+// Wrong options, or an RTI that cannot be joined, change nothing; if DIS cannot be opened, the exercise goes on with no network.
+func (e *Exercise) Connect(ctx context.Context, overDIS *dis.Options, overHLA *hla.Options) error {
+	way, err := findRoute(ctx, overDIS, overHLA)
+	if err != nil {
+		return err
+	}
+	err = e.Control(func(Control) (err error) {
+		defer e.forgetAbsent()
+		if e.link != nil {
+			err = e.link.Close()
+			e.tend()
+			e.link = nil
+			e.note(cgf.Intervention, "left the network")
 		}
-	}
-	if e.link != nil {
-		err = e.link.Close()
-		e.log.traffic(e.link.Traffic())
-		e.link = nil
-		e.note(cgf.Intervention, "left the network")
-	}
-	if network != nil {
-		if err = e.join(*network, e.phase() != Running); err == nil {
+		if err = errors.Join(err, e.join(way, e.phase() != Running)); e.link != nil {
 			e.note(cgf.Intervention, "joined the network")
 		}
+		return err
+	})
+	if errors.Is(err, ErrEnded) {
+		return errors.Join(err, way.abandon())
 	}
-	e.forgetAbsent()
 	return err
 }
 
-func (e *Exercise) join(network dis.Options, paused bool) (err error) {
+func (e *Exercise) join(way route, paused bool) (err error) {
 	e.joined = time.Now()
 	e.roll.Rewind()
-	network.Speed, network.KeepTraffic = float64(e.pace.speed), e.log != nil
+	m := federate.Manner{Speed: float64(e.pace.speed)}
 	if paused {
-		network.Speed = 0
+		m.Speed = 0
 	}
-	e.link, err = dis.Open(network, e.sim.scene(), e.sim.world.Frame())
+	if e.link, err = way.open(e.sim.scene(), e.sim.world.Frame(), m, e.log != nil); e.link != nil {
+		e.thresholds = way.policy().Thresholds
+	}
 	return err
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/opfor/opfor/cgf"
 	"github.com/opfor/opfor/federate/dis"
+	"github.com/opfor/opfor/federate/hla"
 	"github.com/opfor/opfor/scenario/recording"
 )
 
@@ -45,6 +46,7 @@ type Status struct {
 	ScriptErrors int
 	Waiting      int           // inputs for the next tick
 	Network      *dis.Counters // nil without DIS
+	HLA          *hla.Counters // nil without HLA
 	Recording    string        // its file; empty without one
 }
 
@@ -65,6 +67,11 @@ func (s Status) String() string {
 	if n := s.Network; n != nil {
 		parts = append(parts, fmt.Sprintf("DIS %d out, %d in, %d remote", n.Sent, n.Received, n.Remote))
 	}
+	if h := s.HLA; h != nil && h.Stage != hla.Joined {
+		parts = append(parts, "HLA "+string(h.Stage))
+	} else if h != nil {
+		parts = append(parts, fmt.Sprintf("HLA %d out, %d in, %d remote", h.Sent, h.Received, h.Remote))
+	}
 	if s.ScriptErrors > 0 {
 		parts = append(parts, fmt.Sprintf("%d script errors", s.ScriptErrors))
 	}
@@ -79,9 +86,7 @@ func (c Control) Status() Status {
 		Census: TakeCensus(world.Frame()), Stats: world.Stats(), ScriptErrors: e.sim.behavior.Errors(),
 		Waiting: len(e.pending),
 	}
-	if e.link != nil {
-		s.Network = new(e.link.Counters())
-	}
+	s.Network, s.HLA = e.link.counters()
 	if e.log != nil {
 		s.Recording = e.log.path
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/opfor/opfor/cgf"
 	"github.com/opfor/opfor/federate"
 	"github.com/opfor/opfor/federate/dis"
+	"github.com/opfor/opfor/federate/hla"
 	"github.com/opfor/opfor/scenario/recording"
 	"github.com/opfor/opfor/scenario/umpire"
 )
@@ -27,9 +28,12 @@ type Options struct {
 	Watch    bool // reload scripts whose files change
 
 	DIS      *dis.Options // nil for none
+	HLA      *hla.Options // nil for none
 	Record   string       // the file to record in, which must not exist
 	RecordIn string       // or else the folder in which to make a new NAME-DATE-TIME.opfor
 	Release  string       // of the program, for the recording
+
+	Opening context.Context // cuts short the wait for an RTI; may be nil
 
 	// These may be nil. They are called one at a time, and must not call Control.
 	Observe func(*cgf.Frame, []cgf.Event) // takes each frame and its events, which are valid until it returns
@@ -68,8 +72,8 @@ type Exercise struct {
 	changed sync.Cond  // there is a new tick or phase
 	life    *fsm.FSM
 	sim     *Simulation
-	link    *dis.Link // nil without DIS
-	log     *logbook  // nil without a recording
+	link    *network // nil without one
+	log     *logbook // nil without a recording
 	scripts []*scriptFile
 
 	thresholds federate.Thresholds // of the network
@@ -102,9 +106,6 @@ func newExercise(sim *Simulation, o Options) *Exercise {
 	e.interrupted, e.interrupt = context.WithCancel(context.Background())
 	e.until = sim.TickAt(cmp.Or(o.Until, sim.scenario.Duration))
 	e.scripts = scriptFiles(sim.scenario)
-	if o.DIS != nil {
-		e.thresholds = o.DIS.Policy.Thresholds
-	}
 	e.life = fsm.NewFSM(string(Paused), fsm.Events{
 		{Name: start, Src: []string{string(Paused), string(Frozen)}, Dst: string(Running)},
 		{Name: pause, Src: []string{string(Running)}, Dst: string(Paused)},
@@ -122,10 +123,12 @@ func (e *Exercise) connect(s settings, from *fork) (err error) {
 			return err
 		}
 	}
-	if o.DIS != nil {
-		if err := e.join(*o.DIS, o.Paused); err != nil {
-			return errors.Join(err, e.log.discard())
-		}
+	way, err := findRoute(cmp.Or[context.Context](o.Opening, context.Background()), o.DIS, o.HLA)
+	if err == nil {
+		err = e.join(way, o.Paused)
+	}
+	if err != nil {
+		return errors.Join(err, e.log.discard())
 	}
 	e.announce(e.sim.events)
 	if e.log != nil {
@@ -321,7 +324,9 @@ func (e *Exercise) close(wall time.Duration) (Summary, error) {
 	var leaving error
 	if e.link != nil {
 		leaving = e.link.Close()
-		counters := e.link.Counters()
+	}
+	var counters *dis.Counters
+	if counters, summary.HLA = e.link.counters(); counters != nil {
 		summary.PDUsSent, summary.PDUsReceived, summary.Malformed = counters.Sent, counters.Received, counters.Malformed
 	}
 	e.tend()

@@ -262,7 +262,7 @@ func TestReplayPlaysAStretchUnderAnotherExercise(t *testing.T) {
 	attempt, p := openRecording(t, recorded.Recording).Last(), newPeer(t)
 	const from, until, speed = 2 * time.Second, 42 * time.Second, 80
 	began := time.Now()
-	done, err := Replay(t.Context(), attempt, ReplayOptions{From: from, Until: until, Speed: speed, DIS: dis.Options{Address: p.options.Address}})
+	done, err := Replay(t.Context(), attempt, ReplayOptions{From: from, Until: until, Speed: speed, DIS: &dis.Options{Address: p.options.Address}})
 	check(t, err)
 	if took := time.Since(began); took < (until-from)/speed || done.FromSeconds != 2 || done.UntilSeconds != 42 {
 		t.Errorf("it played %+v in %v", done, took)

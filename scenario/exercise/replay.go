@@ -10,6 +10,7 @@ import (
 	"github.com/opfor/opfor/cgf"
 	"github.com/opfor/opfor/federate"
 	"github.com/opfor/opfor/federate/dis"
+	"github.com/opfor/opfor/federate/hla"
 	"github.com/opfor/opfor/scenario/recording"
 )
 
@@ -18,9 +19,10 @@ type ReplayOptions struct {
 	From  time.Duration
 	Until time.Duration // 0 for the end
 	Speed Speed         // 0 for real time
-	// DIS is where to send. With no exercise ID it takes the one after the recorded exercise's, so that a replay does not
+	// DIS is where to send, or nil. With no exercise ID it takes the one after the recorded exercise's, so that a replay does not
 	// wander into a live run.
-	DIS dis.Options
+	DIS *dis.Options
+	HLA *hla.Options // nil for none
 
 	Progress func(Replayed) // called after each frame; may be nil
 	Warn     func(string)   // may be nil
@@ -28,16 +30,17 @@ type ReplayOptions struct {
 
 // Replayed tells how far a replay has got.
 type Replayed struct {
-	Exercise     uint8   `json:"exercise"`
-	FromSeconds  float64 `json:"from_seconds"`
-	UntilSeconds float64 `json:"until_seconds"`
-	PDUsSent     uint64  `json:"pdus_sent"`
+	Exercise     uint8         `json:"exercise,omitempty"` // 0 without DIS
+	FromSeconds  float64       `json:"from_seconds"`
+	UntilSeconds float64       `json:"until_seconds"`
+	PDUsSent     uint64        `json:"pdus_sent"`
+	HLA          *hla.Counters `json:"hla,omitempty"`
 }
 
 // shortestFrame is the least wall time between a fast replay's frames; it passes over ticks to keep to its speed.
 const shortestFrame = 20 * time.Millisecond
 
-// Replay plays an attempt onto DIS, trainees and their radios included, until its end or the context's.
+// Replay plays an attempt onto the network, trainees included and on DIS their radios too, until its end or the context's.
 func Replay(ctx context.Context, attempt *recording.Attempt, o ReplayOptions) (Replayed, error) {
 	r := attempt.Recording()
 	tick, last := r.Tick(o.From), attempt.End
@@ -58,15 +61,26 @@ func Replay(ctx context.Context, attempt *recording.Attempt, o ReplayOptions) (R
 	// A later release may have other settings, and must play the recording all the same.
 	recorded, _ := readSettings(r)
 	speed := cmp.Or(o.Speed, 1)
-	o.DIS.Exercise = cmp.Or(o.DIS.Exercise, cmp.Or(recorded.Exercise, dis.DefaultExercise)%255+1)
-	o.DIS.Speed, o.DIS.Replay = float64(speed), true
-	link, err := dis.Open(o.DIS, federate.Scene{Map: r.Map, Catalog: r.Catalog, Step: r.Step}, moment.Frame)
+	done := Replayed{FromSeconds: r.Time(tick).Seconds()}
+	if o.DIS != nil {
+		o.DIS = new(*o.DIS)
+		o.DIS.Exercise = cmp.Or(o.DIS.Exercise, cmp.Or(recorded.Exercise, dis.DefaultExercise)%255+1)
+		done.Exercise = o.DIS.Exercise
+	}
+	way, err := findRoute(ctx, o.DIS, o.HLA)
 	if err != nil {
 		return Replayed{}, err
 	}
-	done := Replayed{Exercise: o.DIS.Exercise, FromSeconds: r.Time(tick).Seconds()}
+	link, err := way.open(federate.Scene{Map: r.Map, Catalog: r.Catalog, Step: r.Step}, moment.Frame, federate.Manner{Speed: float64(speed), Replay: true}, false)
+	if link == nil {
+		return Replayed{}, cmp.Or(err, ErrNoNetwork)
+	}
 	report := func() {
-		done.UntilSeconds, done.PDUsSent = r.Time(tick).Seconds(), link.Counters().Sent
+		var counters *dis.Counters
+		if counters, done.HLA = link.counters(); counters != nil {
+			done.PDUsSent = counters.Sent
+		}
+		done.UntilSeconds = r.Time(tick).Seconds()
 		for _, warning := range link.Warnings() {
 			if o.Warn != nil {
 				o.Warn(warning)
@@ -97,7 +111,9 @@ func Replay(ctx context.Context, attempt *recording.Attempt, o ReplayOptions) (R
 			}
 		}
 		for _, datagram := range moment.Traffic {
-			link.Relay(datagram.Data)
+			if link.dis != nil {
+				link.dis.Relay(datagram.Data)
+			}
 		}
 	}
 	err = link.Close()

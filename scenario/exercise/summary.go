@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/opfor/opfor/cgf"
+	"github.com/opfor/opfor/federate/hla"
 	"github.com/opfor/opfor/scenario/umpire"
 )
 
@@ -26,6 +27,7 @@ type Summary struct {
 	PDUsSent     uint64        `json:"pdus_sent"`
 	PDUsReceived uint64        `json:"pdus_received"`
 	Malformed    uint64        `json:"pdus_malformed"`
+	HLA          *hla.Counters `json:"hla,omitempty"`
 	Result       umpire.Result `json:"result"`
 	Recording    string        `json:"recording,omitempty"`
 	StateHash    string        `json:"state_hash"`

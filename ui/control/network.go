@@ -2,6 +2,7 @@ package control
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"reflect"
 	"strconv"
@@ -11,7 +12,6 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/opfor/opfor/federate/dis"
-	"github.com/opfor/opfor/scenario/exercise"
 	"github.com/opfor/opfor/ui/prompt"
 	"github.com/opfor/opfor/ui/situation"
 	"github.com/opfor/opfor/ui/text"
@@ -77,15 +77,15 @@ func (d *Desk) Connect() {
 			settle(nil)
 			return
 		}
-		d.act(func(c exercise.Control) {
-			err := c.Connect(network)
+		go func() {
+			err := d.session.live.Connect(context.Background(), network, nil)
 			fyne.Do(func() {
 				if settle(err); err == nil {
 					d.host.Network = network
 					d.host.Connected(network)
 				}
 			})
-		})
+		}()
 	})
 }
 

@@ -66,8 +66,17 @@ func MustParse(file string, data []byte) *Module {
 // Standard reports whether something is part of every model.
 func (e Entry) Standard() bool { return e.Origin.File == standardFile }
 
-// Merge combines modules. They may repeat a definition only if they agree on what it means for the wire, and only a module of
-// the 2025 edition may add to a class that another has filled. What they refer to need not be defined: see Model.Check.
+// Load reads modules from files and merges them.
+func Load(paths ...string) (*Model, error) {
+	modules, err := Read(paths...)
+	if err != nil {
+		return nil, err
+	}
+	return Merge(modules...)
+}
+
+// Merge combines modules. They may repeat a definition only if they agree on what it means for the wire. As in HLA 4, one may
+// add to another's classes and enumerations. What they refer to need not be defined: see Model.Check.
 func Merge(modules ...*Module) (*Model, error) {
 	if len(modules) > MaxModules {
 		return nil, problem.List{{File: modules[MaxModules].File, Message: fmt.Sprintf("a FOM may have at most %d modules", MaxModules)}}
@@ -76,8 +85,8 @@ func Merge(modules ...*Module) (*Model, error) {
 	m.Objects.byName, m.Interactions.byName = map[string]*Class{}, map[string]*Class{}
 	var g merger
 	for _, module := range append([]*Module{standard()}, modules...) {
-		g.classes(&m.Objects, module.objects, module.Edition, objectWords)
-		g.classes(&m.Interactions, module.interactions, module.Edition, interactionWords)
+		g.classes(&m.Objects, module.objects, objectWords)
+		g.classes(&m.Interactions, module.interactions, interactionWords)
 		g.tables(&m.Tables, &module.tables)
 	}
 	if len(g.problems) > 0 {
@@ -119,7 +128,7 @@ func (g *merger) agree(what string, first, again Entry, was, is string) {
 	}
 }
 
-func (g *merger) classes(into *Classes, from []*Class, edition int, w words) {
+func (g *merger) classes(into *Classes, from []*Class, w words) {
 	for _, given := range from {
 		c := into.byName[given.FullName]
 		if c == nil {
@@ -136,7 +145,7 @@ func (g *merger) classes(into *Classes, from []*Class, edition int, w words) {
 		}
 		c.Transportation, c.Order = cmp.Or(c.Transportation, given.Transportation), cmp.Or(c.Order, given.Order)
 		c.Dimensions, c.Directed = union(c.Dimensions, given.Dimensions), union(c.Directed, given.Directed)
-		g.members(into, c, given, edition >= 2025 || len(c.Members) == 0 || c.Standard(), w)
+		g.members(into, c, given, w)
 	}
 }
 
@@ -144,15 +153,13 @@ func union(a, b []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }
 
-func (g *merger) members(into *Classes, c, given *Class, mayAdd bool, w words) {
+func (g *merger) members(into *Classes, c, given *Class, w words) {
 	for _, m := range given.Members {
 		switch first := c.Member(m.Name); {
 		case first != nil && first.Class != c:
 			g.addf(m.Origin, "%s %s already inherits the %s %s from %s", w.class, c.Name, w.member, m.Name, first.Class.Name)
 		case first != nil:
 			g.agree(w.member, first.Entry, m.Entry, first.DataType+" "+first.summary(), m.DataType+" "+m.summary())
-		case !mayAdd:
-			g.addf(m.Origin, "%s %s has no %s %s at %v; a module of the 2010 edition can add one only in a subclass", w.class, c.Name, w.member, m.Name, c.Members[0].Origin)
 		case len(c.Members) == maxMembers:
 			g.addf(m.Origin, "%s %s has more than %d %ss", w.class, c.Name, maxMembers, w.member)
 		default:
@@ -196,8 +203,6 @@ func mergeRows[T interface{ entry() Entry }](g *merger, what string, into *[]T, 
 		}
 	}
 }
-
-const extendableVariant = "HLAextendableVariantRecord"
 
 // summary is what two definitions of a type must have in common.
 func (t *DataType) summary() string {

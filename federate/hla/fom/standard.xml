@@ -1,5 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- What every federation has. The names and layouts are those of IEEE 1516.1 and 1516.2; of the management object model, only the objects are here. -->
+<!-- What every federation has. The names and layouts are those of IEEE 1516.1 and 1516.2; of the management object model, only the objects are here.
+     Reprinted with permission from IEEE 1516.1(TM)-2010 and IEEE 1516.2(TM)-2010. -->
 <objectModel xmlns="http://standards.ieee.org/IEEE1516-2010">
 <modelIdentification><name>Standard definitions</name><type>FOM</type></modelIdentification>
 <objects>

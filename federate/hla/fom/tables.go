@@ -75,6 +75,14 @@ func (c *Class) Member(name string) *Member {
 	return nil
 }
 
+// AllMembers returns the attributes or parameters that the class inherits, and then its own.
+func (c *Class) AllMembers() []*Member {
+	if c == nil {
+		return nil
+	}
+	return append(c.Parent.AllMembers(), c.Members...)
+}
+
 // Is reports whether the class is another, or descends from it.
 func (c *Class) Is(ancestor *Class) bool {
 	for c != nil && c != ancestor {
