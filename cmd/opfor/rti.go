@@ -5,11 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"log"
-	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/opfor/opfor/federate/hla"
 	"github.com/opfor/opfor/federate/hla/rti"
 )
 
@@ -28,7 +27,7 @@ func newRTICommand() *cobra.Command {
 		Short: "Run the built-in HLA RTI",
 		Long: `Run the built-in RTI, which serves the HLA 4 Federate Protocol, until Ctrl-C.
 
-On any address but loopback it needs a password, from --password-file or from ` + rtiPasswordVariable + `.`,
+On any address but loopback it needs a password, from --password-file or from ` + hla.PasswordVariable + `.`,
 		Example: `  opfor rti
   opfor rti --listen 0.0.0.0:15165 --password-file secret.txt --tls-cert rti.crt --tls-key rti.key`,
 		Args: cobra.NoArgs,
@@ -36,7 +35,7 @@ On any address but loopback it needs a password, from --password-file or from ` 
 			if options.Timeout <= 0 || options.Resume <= 0 {
 				return usagef("--timeout and --resume must be more than zero")
 			}
-			if options.Password, err = rtiPassword(passwordFile); err != nil {
+			if options.Password, err = hla.ReadPassword(passwordFile); err != nil {
 				return err
 			}
 			if certificate != "" {
@@ -61,25 +60,6 @@ On any address but loopback it needs a password, from --password-file or from ` 
 	return cmd
 }
 
-// rtiPasswordVariable names the environment variable that holds an RTI's password. A flag would show it to other users.
-const rtiPasswordVariable = "OPFOR_RTI_PASSWORD"
-
-// rtiPassword returns the first line of a file, or if none is named, the environment's password.
-func rtiPassword(file string) (string, error) {
-	if file == "" {
-		return os.Getenv(rtiPasswordVariable), nil
-	}
-	text, err := os.ReadFile(file)
-	if err != nil {
-		return "", fmt.Errorf("cannot read the password: %w", err)
-	}
-	line, _, _ := strings.Cut(strings.TrimPrefix(string(text), "\ufeff"), "\n")
-	if line = strings.TrimSuffix(line, "\r"); line == "" || strings.ContainsRune(line, 0) {
-		return "", fmt.Errorf("%s:1: put the password on this line, in UTF-8", file)
-	}
-	return line, nil
-}
-
 func serveRTI(cmd *cobra.Command, options rti.Options) error {
 	lines := make(chan string, rtiLogQueue)
 	options.Log = func(line string) {
@@ -90,7 +70,7 @@ func serveRTI(cmd *cobra.Command, options rti.Options) error {
 	}
 	server, err := rti.Listen(options)
 	if errors.Is(err, rti.ErrNeedsPassword) {
-		return usagef("%w: give --password-file, or set %s", err, rtiPasswordVariable)
+		return usagef("%w: give --password-file, or set %s", err, hla.PasswordVariable)
 	}
 	if err != nil {
 		return err

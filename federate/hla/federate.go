@@ -16,7 +16,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/opfor/opfor/federate"
-	"github.com/opfor/opfor/federate/hla/fedpro"
 	"github.com/opfor/opfor/federate/hla/fom"
 )
 
@@ -55,7 +54,6 @@ type Federate struct {
 	name    string
 	modules []*fom.Module
 	tls     *tls.Config
-	resume  time.Duration
 
 	first *session
 	life  *fsm.FSM
@@ -89,7 +87,7 @@ func Join(ctx context.Context, o Options) (f *Federate, err error) {
 		return nil, err
 	}
 	unique := "Opfor-" + rand.Text()[:6]
-	f = &Federate{options: o, name: cmp.Or(o.Name, unique), resume: resumeFor, done: make(chan error, 1)}
+	f = &Federate{options: o, name: cmp.Or(o.Name, unique), done: make(chan error, 1)}
 	f.outgoing = newOutgoing(newDirectory(unique), &f.tally)
 	f.address, _ = parseURL(o.URL) // it has been checked
 	if f.modules, err = o.modules(); err != nil {
@@ -177,22 +175,22 @@ func (f *Federate) stay(ctx context.Context, s *session) error {
 
 // rejoin returns a new session, or nil if the context ends first.
 func (f *Federate) rejoin(ctx context.Context) *session {
-	guest, absent := !f.first.created && len(f.options.FOM) == 0, 0
+	guest, waited := !f.first.created && len(f.options.FOM) == 0, 0
 	for {
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-time.After(rejoinEvery):
 		}
-		s, err := f.open(ctx, !guest || absent >= deferToCreator)
+		s, err := f.open(ctx, !guest || waited >= deferToCreator)
 		switch {
 		case err == nil:
 			f.move(rejoin)
 			f.tally.rejoined.Add(1)
 			f.link.Alerts.Sayf("rejoined federation %s", s.federation)
 			return s
-		case fedpro.IsException(err, noFederation):
-			absent++
+		case absent(err):
+			waited++
 		case ctx.Err() == nil:
 			f.link.Alerts.Addf("cannot rejoin yet: %v", err)
 		}

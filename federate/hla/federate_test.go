@@ -167,6 +167,7 @@ func TestShotsSmokeAndUnitsCross(t *testing.T) {
 	blue := start(t, o, 2, stage.Unit{Type: "M1A2", Count: 1, Force: cgf.Friendly})
 	red := join(t, o, tanks(2))
 	red.frame.Roster.Units[0].Echelon, red.frame.Roster.Units[0].Name = catalog.Platoon, "1 Tank Plt"
+	red.frame.Roster.Sides = []cgf.Side{{Force: cgf.Opposing}}
 	red.frame.Smoke = []cgf.Cloud{{Center: r3.Vec{X: 300, Z: 100}, Radius: 40}}
 	scene := stage.Scene()
 	scene.Policy = o.Policy
@@ -258,17 +259,18 @@ func TestManagerIsAcknowledgedAndNobodyIsKeptWaiting(t *testing.T) {
 		t.Errorf("the requests are %+v", due)
 	}
 
+	blue := start(t, in(server), 2)
+	blue.awaitRemote(t, 1)
 	check(t, manager.RequestSave(t.Context(), "noon"))
 	await[fedpro.SaveWanted](manager)
+	red.frame.Entities[0].Damage = cgf.Destroyed
+	red.Publish(red.frame, nil)
 	check(t, manager.BeginSave(t.Context()))
 	check(t, manager.FinishSave(t.Context(), true))
 	if saved := await[fedpro.Saved](manager); saved.Failure == "" {
 		t.Error("a save that holds nothing of ours was reported as good")
 	}
-	red.frame.Entities[0].Damage = cgf.Destroyed
-	red.Publish(red.frame, nil)
-	blue := start(t, in(server), 2)
-	eventually(t, "the exercise goes on", func() bool { r, _ := blue.sees("E1"); return r.Damage == cgf.Destroyed })
+	eventually(t, "what happened during the save is seen", func() bool { r, _ := blue.sees("E1"); return r.Damage == cgf.Destroyed })
 }
 
 func TestLastToLeaveDestroysTheFederation(t *testing.T) {

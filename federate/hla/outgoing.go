@@ -27,6 +27,7 @@ type outgoing struct {
 	queue        []queued
 	interactions int // in the queue
 	connected    bool
+	held         bool // the RTI takes nothing for now
 }
 
 // object is one of ours.
@@ -205,7 +206,7 @@ func (o *outgoing) provide(object *object) {
 	}
 }
 
-// connect says whether there is a session. A new one knows none of our objects, and is told of them in the order of their making.
+// connect says whether there is a session. A new one knows none of our objects.
 func (o *outgoing) connect(connected bool) {
 	o.mu.Lock()
 	defer o.End()
@@ -213,9 +214,27 @@ func (o *outgoing) connect(connected bool) {
 		return
 	}
 	o.tally.unsent.Add(uint64(o.interactions))
-	o.connected, o.queue, o.interactions = connected, nil, 0
+	o.connected, o.held, o.queue, o.interactions = connected, false, nil, 0
+	for _, ours := range o.objects {
+		ours.registration, ours.queued = registration{}, false
+	}
+	o.repeat()
+}
+
+// hold keeps the queue back while the federation saves or restores. What was already on its way is refused, so afterwards all is
+// told again.
+func (o *outgoing) hold(held bool) {
+	o.mu.Lock()
+	defer o.End()
+	if o.held = held; !held {
+		o.repeat()
+	}
+}
+
+// repeat queues every object whole, in the order of their making.
+func (o *outgoing) repeat() {
 	for _, ours := range slices.SortedFunc(maps.Values(o.objects), func(a, b *object) int { return cmp.Compare(a.serial, b.serial) }) {
-		ours.registration, ours.queued, ours.latest.whole = registration{}, false, true
+		ours.latest.whole = true
 		o.enqueue(ours)
 	}
 }
@@ -227,6 +246,9 @@ const maxBatch = 4096
 func (o *outgoing) take(batch []news) []news {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	if o.held {
+		return batch
+	}
 	count := min(len(o.queue), maxBatch)
 	for _, q := range o.queue[:count] {
 		if q.object == nil {

@@ -89,7 +89,12 @@ func (r *receiver) oblige(ctx context.Context, callback fedpro.Callback) error {
 	case fedpro.SyncAnnounced:
 		r.link.Alerts.Addf("achieved the federation's sync point %.80q", c.Label)
 		return r.AchieveSyncPoint(ctx, c.Label, true)
+	case fedpro.RestoreBegun:
+		r.f.hold(true)
+	case fedpro.Saved, fedpro.Restored:
+		r.f.hold(false)
 	case fedpro.SaveWanted:
+		r.f.hold(true)
 		r.link.Alerts.Addf("declined the federation's save %.80q; a recording can be resumed instead", c.Label)
 		if err := r.BeginSave(ctx); err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -73,7 +74,7 @@ func (f *Federate) dial(ctx context.Context) (*fedpro.Client, error) {
 	if f.address.scheme == "java" {
 		return bridge.Connect(ctx, bridge.Options{Classpath: f.options.Classpath, Settings: f.options.Settings, Log: f.options.Log})
 	}
-	return fedpro.Connect(ctx, fedpro.Options{Address: f.address.host, TLS: f.tls, Password: f.options.Password, Settings: f.options.Settings, Resume: f.resume})
+	return fedpro.Connect(ctx, fedpro.Options{Address: f.address.host, TLS: f.tls, Password: f.options.Password, Settings: f.options.Settings, Resume: resumeFor})
 }
 
 // explain puts the usual faults in words that say what to do.
@@ -98,6 +99,12 @@ func (f *Federate) explain(err error) error {
 
 const noFederation = "FederationExecutionDoesNotExist"
 
+// absent reports whether a join failed for want of the federation. Portico says so with an internal error.
+func absent(err error) bool {
+	e, refused := errors.AsType[*fedpro.Exception](err)
+	return refused && (e.Name == noFederation || e.Name == "RTIinternalError" && strings.HasPrefix(e.Service, "Join"))
+}
+
 // join brings no module to a federation that exists, since one that disagreed with its FOM would be refused. The user's modules
 // are added only if it cannot be played in without them.
 func (f *Federate) join(ctx context.Context, s *session, mayCreate bool) error {
@@ -114,7 +121,7 @@ func (f *Federate) join(ctx context.Context, s *session, mayCreate bool) error {
 	}
 	err := enter()
 	// Others may be creating and destroying it at the same moment.
-	for tries := 3; tries > 0 && mayCreate && fedpro.IsException(err, noFederation); tries-- {
+	for tries := 3; tries > 0 && mayCreate && !s.joined && absent(err); tries-- {
 		err = s.Create(ctx, s.federation, modules, fedpro.FloatTime)
 		if s.created = err == nil; s.created || fedpro.IsException(err, "FederationExecutionAlreadyExists") {
 			err = enter()
@@ -166,7 +173,7 @@ func (s *session) lookUp(ctx context.Context) error {
 }
 
 func (c *class) lookUp(ctx context.Context, rti *fedpro.Client) error {
-	const absent = "NameNotFound"
+	const notFound = "NameNotFound"
 	var err error
 	if c.Interaction {
 		var handle fedpro.InteractionClass
@@ -178,7 +185,7 @@ func (c *class) lookUp(ctx context.Context, rti *fedpro.Client) error {
 		c.handle = string(handle)
 	}
 	if err != nil {
-		return unless(err, absent)
+		return unless(err, notFound)
 	}
 	for _, name := range c.Members {
 		var member fedpro.Member
@@ -189,7 +196,7 @@ func (c *class) lookUp(ctx context.Context, rti *fedpro.Client) error {
 		}
 		if err == nil {
 			c.members, c.handles[name], c.names[member] = append(c.members, member), member, name
-		} else if !fedpro.IsException(err, absent) {
+		} else if !fedpro.IsException(err, notFound) {
 			return err
 		}
 	}
