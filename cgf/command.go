@@ -69,7 +69,7 @@ type Reinforce struct{ Unit UnitID }
 // RemoveUnit takes a unit off the map, back into reserve.
 type RemoveUnit struct{ Unit UnitID }
 
-// RemoveEntity takes one local entity off the map. Its unit counts it as lost, or goes into reserve if it has no other.
+// RemoveEntity takes one local entity off the map. It leaves its unit for good, unless it is the last: then the unit goes into reserve.
 type RemoveEntity struct{ Entity EntityID }
 
 // Place sets a unit down elsewhere at once, and keeps its tasks.

@@ -117,8 +117,15 @@ func (c RemoveEntity) apply(w *World) error {
 	for _, passenger := range w.aboard(u, e.ID) {
 		w.alight(passenger)
 	}
+	// Its unit's task starts again, since progress is kept member by member.
+	u.Tasks = w.View(u.ID).Tasks()
+	w.endTask(u)
+	if w.halt(u); len(u.Tasks) > 0 {
+		w.wake(u)
+	}
 	led := w.ledBy(w.actor(e.ID))
-	w.strikeOff(e, Destroyed)
+	u.Members = slices.DeleteFunc(slices.Clone(u.Members), func(id EntityID) bool { return id == c.Entity })
+	w.removeEntity(c.Entity)
 	w.succeed(led)
 	return nil
 }

@@ -113,21 +113,16 @@ func (c Forget) apply(w *World) error {
 		if e == nil || !e.Remote {
 			continue
 		}
-		w.strikeOff(e, e.Damage)
+		if e.Unit != 0 {
+			u := w.unit(e.Unit)
+			fates := make([]Damage, len(u.Members))
+			copy(fates, u.Fates)
+			fates[slices.Index(u.Members, id)] = e.Damage
+			u.Center, u.Fates = w.position(u), fates
+		}
+		w.removeEntity(id)
 	}
 	return nil
-}
-
-// strikeOff removes an entity, and leaves its unit with the damage that it is to be counted as having.
-func (w *World) strikeOff(e *Entity, fate Damage) {
-	if e.Unit != 0 {
-		u := w.unit(e.Unit)
-		fates := make([]Damage, len(u.Members))
-		copy(fates, u.Fates)
-		fates[slices.Index(u.Members, e.ID)] = fate
-		u.Center, u.Fates = w.position(u), fates
-	}
-	w.removeEntity(e.ID)
 }
 
 func (c ReflectAggregates) apply(w *World) error {
@@ -210,7 +205,31 @@ func (c RemoteDetonation) apply(w *World) error {
 		r.Target = w.entityAt(r.At)
 	}
 	w.Rounds = append(w.Rounds, r)
+	w.creditAhead(&r)
 	return nil
+}
+
+// creditAhead remembers a peer's round against the remote entities that it may have harmed, now, since word of the harm can come
+// in the same tick. Their owner may count a round as lethal that our catalogue would not, so any that ends close by is kept.
+func (w *World) creditAhead(r *round) {
+	if target := w.Entity(r.Target); target != nil && target.Remote && r.Result == Hit {
+		w.strike(w.actor(r.Target), r, 0)
+		return
+	}
+	const closeBy = 15 // metres
+	reach := closeBy + w.config.Catalog.Weapons[r.Weapon].Blast
+	for run := range w.surface.around(geo.Flat(r.At), reach) {
+		for i := range run {
+			slot, present := w.slot(run[i].id)
+			if !present || r.Result == SmokeBurst || geo.Distance(run[i].flat(), geo.Flat(r.At)) > reach {
+				continue
+			}
+			// A near miss does not take the credit from a round that has only just landed.
+			if a, last := w.actorAt(slot), w.Echoes[slot].Struck; a.Remote && (last == nil || w.now-last.When > time.Second) {
+				w.strike(a, r, 0)
+			}
+		}
+	}
 }
 
 // entityAt returns the local entity that a point lies on, for a simulator that reports a hit but not on what.

@@ -3,10 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/opfor/opfor/cgf/problem"
+	"github.com/opfor/opfor/federate"
 	"github.com/opfor/opfor/scenario"
 )
 
@@ -20,10 +22,13 @@ type checkReport struct {
 	Sides    int          `json:"sides"`
 	Units    int          `json:"units"`
 	Entities int          `json:"entities"`
+
+	Enumerations []scenario.Enumeration `json:"enumerations,omitzero"`
 }
 
 func newCheckCommand() *cobra.Command {
-	var asJSON bool
+	var asJSON, enumerations bool
+	var typeMap string
 	cmd := &cobra.Command{
 		Use:   "check SCENARIO",
 		Short: "List every problem in a scenario, its scripts and its terrain",
@@ -36,7 +41,17 @@ unarmed attackers, bad parameters, unreachable states and carriers with too few 
 			s, err := scenario.Load(args[0])
 			if report.Problems.Include(err, args[0], 0); err == nil {
 				report.Problems.Include(s.Warnings.Err(), args[0], 0)
-				report.OK, report.Notes = len(s.Warnings) == 0, append(report.Notes, s.Notes...)
+				var types *federate.TypeMap
+				if typeMap != "" {
+					if types, err = federate.LoadTypeMap(typeMap); err == nil {
+						err = types.Check(s.Catalog)
+					}
+					report.Problems.Include(err, typeMap, 0)
+				}
+				if enumerations && err == nil {
+					report.Enumerations = s.Enumerations(types)
+				}
+				report.OK, report.Notes = len(report.Problems) == 0, append(report.Notes, s.Notes...)
 				report.Sides, report.Units, report.Entities = len(s.Sides), len(s.Units), s.Entities
 			}
 			for _, note := range report.Notes {
@@ -47,6 +62,7 @@ unarmed attackers, bad parameters, unreachable states and carriers with too few 
 			case asJSON:
 				err = printJSON(cmd.OutOrStdout(), report)
 			case report.OK:
+				printEnumerations(cmd.OutOrStdout(), report.Enumerations)
 				_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: no problems (sides: %d, units: %d, entities: %d)\n", args[0], report.Sides, report.Units, report.Entities)
 			default:
 				_, err = fmt.Fprintln(cmd.OutOrStdout(), report.Problems)
@@ -61,5 +77,19 @@ unarmed attackers, bad parameters, unreachable states and carriers with too few 
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	cmd.Flags().BoolVar(&enumerations, "enumerations", false, "list every entity and munition type that it will send")
+	cmd.Flags().StringVar(&typeMap, "dis-map", "", "check this `FILE` of agreed types too, and list the types as it has them")
 	return cmd
+}
+
+func printEnumerations(w io.Writer, enumerations []scenario.Enumeration) {
+	table := newListing(w)
+	defer table.Flush()
+	for _, e := range enumerations {
+		if e.Count > 0 {
+			table.row(e.Type.String(), "%s\t%s (%s)", e.Kind, printable(e.Name), count(e.Count))
+		} else {
+			table.row(e.Type.String(), "%s\t%s", e.Kind, printable(e.Name))
+		}
+	}
 }

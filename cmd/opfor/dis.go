@@ -19,8 +19,8 @@ import (
 func init() { commands = append(commands, newDISCommand) }
 
 func newDISCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "dis", Short: "Look at DIS traffic"}
-	cmd.AddCommand(newDISDumpCommand())
+	cmd := &cobra.Command{Use: "dis", Short: "Look at, record and diagnose DIS traffic"}
+	cmd.AddCommand(newDISDumpCommand(), newDISRecordCommand(), newDISDoctorCommand())
 	return cmd
 }
 

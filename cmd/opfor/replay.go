@@ -23,12 +23,14 @@ func newReplayCommand() *cobra.Command {
 		json       bool
 	)
 	cmd := &cobra.Command{
-		Use:   "replay RECORDING",
-		Short: "Play a recording onto DIS or HLA",
+		Use:   "replay RECORDING|PCAP",
+		Short: "Play a recording onto DIS or HLA, or a capture onto DIS",
 		Long: "Play a recording onto DIS, trainees and their radios included, for a stealth viewer or a debrief.\n" +
-			"By default it goes under another exercise ID, so that it cannot disturb a live run. With --hla it goes into that federation.",
+			"By default it goes under another exercise ID, so that it cannot disturb a live run. With --hla it goes into that federation.\n" +
+			"A capture (pcap, pcapng or raw PDUs) is sent as it is, with new timestamps.",
 		Example: `  opfor replay ridge.opfor
-  opfor replay ridge.opfor --at 12m --until 15m --speed 0.5 --dis 10.1.1.255:3000`,
+  opfor replay ridge.opfor --at 12m --until 15m --speed 0.5 --dis 10.1.1.255:3000
+  opfor replay convoy.pcap --exercise 1`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if options.DIS, options.HLA, err = networks(cmd, &network, &federation, true); err != nil {
@@ -39,14 +41,15 @@ func newReplayCommand() *cobra.Command {
 			}
 			out := newDisplay(cmd)
 			var played exercise.Replayed
-			err = withAttempt(cmd, args[0], from.attempt, func(attempt *recording.Attempt) error {
+			options.Until, options.Warn = time.Duration(until), out.notify
+			play := func(attempt *recording.Attempt) error {
 				defer out.finish()
 				r := attempt.Recording()
 				first, err := from.tick(attempt, 0)
 				if err != nil {
 					return err
 				}
-				options.From, options.Until, options.Warn = r.Time(first), time.Duration(until), out.notify
+				options.From = r.Time(first)
 				if cmd.Flags().Changed("until") && options.Until <= options.From {
 					return usagef("--until must be later than %s, where the replay starts", recording.Clock(options.From))
 				}
@@ -62,7 +65,12 @@ func newReplayCommand() *cobra.Command {
 				}
 				played, err = exercise.Replay(cmd.Context(), attempt, options)
 				return err
-			})
+			}
+			if isCapture(args[0]) {
+				played, err = replayCapture(cmd, args[0], options, out)
+			} else {
+				err = withAttempt(cmd, args[0], from.attempt, play)
+			}
 			if err != nil {
 				return err
 			} else if json {

@@ -16,6 +16,9 @@ import (
 	"github.com/opfor/opfor/federate"
 )
 
+// ErrNoCapture says that a file is of some other kind.
+var ErrNoCapture = errors.New("not pcap, pcapng or PDUs of DIS version 5, 6 or 7")
+
 // capture is a pcap or a pcapng file.
 type capture interface {
 	gopacket.PacketDataSource
@@ -31,7 +34,7 @@ func Packets(file io.Reader) iter.Seq2[federate.Packet, error] {
 		magic, err := r.Peek(4)
 		switch {
 		case errors.Is(err, io.EOF):
-			err = errors.New("too short to be pcap, pcapng or DIS PDUs")
+			err = ErrNoCapture
 		case err != nil:
 		case magic[0] >= 5 && magic[0] <= 7:
 			var raw []byte
@@ -42,7 +45,7 @@ func Packets(file io.Reader) iter.Seq2[federate.Packet, error] {
 			source, err = pcapgo.NewNgReader(r, pcapgo.NgReaderOptions{WantMixedLinkType: true})
 		default:
 			if source, err = pcapgo.NewReader(r); err != nil {
-				err = errors.New("not pcap, pcapng or PDUs of DIS version 5, 6 or 7")
+				err = ErrNoCapture
 			}
 		}
 		if err == nil {

@@ -134,6 +134,10 @@ func FuzzReceive(f *testing.F) {
 	detonation := &pdu.Detonation{Header: state.Header, Location: state.Location, Velocity: pdu.Vector{1}}
 	f.Add(state.Append(nil), fire.Append(nil))
 	f.Add(detonation.Append(state.Append(nil)), state.Append(nil))
+	h, id := state.Header, state.Entity
+	f.Add(state.Append(nil), pdu.Append(nil, &pdu.EntityStateUpdate{Header: h, Entity: id, Location: state.Location, Velocity: pdu.Vector{1}}))
+	f.Add(pdu.Append(nil, writeScreen(h, &federate.Screen{Type: (*federate.TypeMap)(nil).Smoke(), Center: vec(state.Location), Radius: 9}, 1)),
+		pdu.Append(nil, &pdu.AggregateState{Header: h, Aggregate: id, Location: state.Location, Entities: []pdu.ID{id}}))
 	scene := stage.Scene()
 	f.Fuzz(func(t *testing.T, first, second []byte) {
 		sane := func(vectors ...r3.Vec) {
@@ -158,6 +162,12 @@ func FuzzReceive(f *testing.F) {
 					sane(c.From, c.At)
 				case cgf.RemoteDetonation:
 					sane(c.From, c.At)
+				case cgf.RemoteSmoke:
+					sane(c.Center, r3.Vec{X: c.Radius})
+				case cgf.ReflectAggregates:
+					for _, a := range c.Aggregates {
+						sane(a.Position, r3.Vec{X: float64(a.Heading)})
+					}
 				}
 			}
 		}

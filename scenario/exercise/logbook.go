@@ -83,26 +83,32 @@ func openLogbook(sim *Simulation, o *Options, s settings, from *fork) (_ *logboo
 	if header.Settings, err = json.Marshal(s); err != nil {
 		return nil, err
 	}
-	l := &logbook{path: o.Record, saved: tick}
-	stem := filepath.Join(o.RecordIn, fileName(header.Name)+time.Now().Format("-20060102-150405"))
+	l := &logbook{saved: tick}
+	err = l.create(o.Record, o.RecordIn, header.Name, func(path string) (*recording.Writer, error) {
+		if from == nil {
+			return recording.Create(path, header, config.Terrain, config.Catalog)
+		}
+		header.Seed = from.seed
+		return from.attempt.Branch(path, header, config.Terrain, config.Catalog, tick, from.note)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return l, nil
+}
+
+// create starts the recording at a path or, with none, under a new name in a folder.
+func (l *logbook) create(path, folder, name string, open func(path string) (*recording.Writer, error)) (err error) {
+	stem := filepath.Join(folder, fileName(name)+time.Now().Format("-20060102-150405"))
 	for n := 1; ; n++ {
-		if o.Record == "" {
+		if l.path = path; path == "" {
 			// Two engines may start in one folder in the same second.
 			if l.path = stem + ".opfor"; n > 1 {
 				l.path = fmt.Sprintf("%s-%d.opfor", stem, n)
 			}
 		}
-		if from == nil {
-			l.writer, err = recording.Create(l.path, header, config.Terrain, config.Catalog)
-		} else {
-			header.Seed = from.seed
-			l.writer, err = from.attempt.Branch(l.path, header, config.Terrain, config.Catalog, tick, from.note)
-		}
-		if err == nil {
-			return l, nil
-		}
-		if o.Record != "" || !errors.Is(err, fs.ErrExist) {
-			return nil, err
+		if l.writer, err = open(l.path); path != "" || !errors.Is(err, fs.ErrExist) {
+			return err
 		}
 	}
 }

@@ -21,11 +21,11 @@ type AggregateState struct {
 	Velocity      Vector             `json:"velocity"`
 
 	// The parts that have PDUs of their own, and those that have none.
-	Aggregates       []ID            `json:"aggregates,omitempty"`
-	Entities         []ID            `json:"entities,omitempty"`
-	SilentAggregates []Silent        `json:"silent_aggregates,omitempty"`
-	SilentEntities   []Silent        `json:"silent_entities,omitempty"`
-	Datums           []VariableDatum `json:"datums,omitempty"`
+	Aggregates       []ID             `json:"aggregates,omitempty"`
+	Entities         []ID             `json:"entities,omitempty"`
+	SilentAggregates []Silent         `json:"silent_aggregates,omitempty"`
+	SilentEntities   []SilentEntities `json:"silent_entities,omitempty"`
+	Datums           []VariableDatum  `json:"datums,omitempty"`
 }
 
 // Disaggregated is the state of an aggregate whose entities are on the network too.
@@ -39,9 +39,14 @@ func (m UnitMarking) MarshalText() ([]byte, error) { return []byte(federate.Text
 
 // Silent is so many parts of one type.
 type Silent struct {
-	Count       uint16             `json:"count"`
-	Type        catalog.EntityType `json:"type"`
-	Appearances []uint32           `json:"appearances,omitempty"` // of those entities whose appearance is not the usual one
+	Count uint16             `json:"count"`
+	Type  catalog.EntityType `json:"type"`
+}
+
+// SilentEntities is so many entities of one type.
+type SilentEntities struct {
+	Silent
+	Appearances []uint32 `json:"appearances,omitempty"` // of those entities whose appearance is not the usual one
 }
 
 func (p *AggregateState) layout(c *coder) {
@@ -53,7 +58,7 @@ func (p *AggregateState) layout(c *coder) {
 	list(c, &p.Entities, entities, one)
 	c.pad(0, 4)
 	list(c, &p.SilentAggregates, silentAggregates, func(s *Silent, c *coder) { c.fields(&s.Count, padding(2), &s.Type) })
-	list(c, &p.SilentEntities, silentEntities, func(s *Silent, c *coder) {
+	list(c, &p.SilentEntities, silentEntities, func(s *SilentEntities, c *coder) {
 		c.fields(&s.Count)
 		appearances := c.count(len(s.Appearances), 2)
 		c.fields(&s.Type)

@@ -168,9 +168,12 @@ func TestEveryTruncatedBodyIsRefused(t *testing.T) {
 func TestNumbersThatAreNotFiniteAreRefused(t *testing.T) {
 	// The offsets of all floating-point fields, from the standard's tables.
 	for p, offsets := range map[pdu.PDU][]int{
-		tank():            {36, 40, 44, 48, 56, 64, 72, 76, 80, 104, 108, 112, 116, 120, 124},
-		&pdu.Fire{}:       {40, 48, 56, 80, 84, 88, 92},
-		&pdu.Detonation{}: {36, 40, 44, 48, 56, 64, 88, 92, 96},
+		tank():                   {36, 40, 44, 48, 56, 64, 72, 76, 80, 104, 108, 112, 116, 120, 124},
+		&pdu.Collision{}:         {32, 44, 56},
+		&pdu.EntityStateUpdate{}: {20, 32, 48, 64},
+		&pdu.AggregateState{}:    {64, 76, 88, 120},
+		&pdu.Fire{}:              {40, 48, 56, 80, 84, 88, 92},
+		&pdu.Detonation{}:        {36, 40, 44, 48, 56, 64, 88, 92, 96},
 	} {
 		for _, offset := range offsets {
 			raw := pdu.Raw(pdu.Append(nil, p))
@@ -207,7 +210,7 @@ func TestEntityStateNeedsNoAllocation(t *testing.T) {
 
 func FuzzDecode(f *testing.F) {
 	var bundle []byte
-	for _, p := range samples() {
+	for _, p := range append(samples(), filled()...) {
 		f.Add(pdu.Append(nil, p))
 		bundle = pdu.Append(bundle, p)
 	}
