@@ -23,12 +23,16 @@ type Policy struct {
 	Types      *TypeMap        // nil for the catalogue's own
 
 	Filter    Filter
-	Smoothing time.Duration // of wire time, over which a remote entity glides to a new position; with 0 it jumps
+	Smoothing time.Duration // of wire time, over which a remote entity glides to a new position; 0 for the default
 	Clamp     bool          // remote land entities are put on our ground
 }
 
-// DefaultSmoothing hides a correction of the usual threshold, and is over before the next.
-const DefaultSmoothing = 500 * time.Millisecond
+const (
+	// NoSmoothing has remote entities jump to where they are said to be.
+	NoSmoothing time.Duration = -1
+	// defaultSmoothing hides a correction of the usual threshold, and is over before the next.
+	defaultSmoothing = 500 * time.Millisecond
+)
 
 // Heartbeat is the usual longest that an entity goes unmentioned, in wire time.
 const Heartbeat = 5 * time.Second
@@ -110,5 +114,6 @@ func (p Pattern) Matches(id ID) bool {
 // agreed returns the scene with its defaults filled in, and with the exercise's types in its catalogue.
 func (s Scene) agreed() Scene {
 	s.Thresholds, s.Catalog = s.OrDefaults(), s.Types.Apply(s.Catalog)
+	s.Smoothing = max(cmp.Or(s.Smoothing, defaultSmoothing), 0)
 	return s
 }

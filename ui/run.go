@@ -15,6 +15,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/opfor/opfor/federate/dis"
+	"github.com/opfor/opfor/federate/dis/doctor"
 	"github.com/opfor/opfor/scenario"
 	"github.com/opfor/opfor/scenario/exercise"
 	"github.com/opfor/opfor/scenario/recording"
@@ -70,7 +71,7 @@ func (a *App) askNetwork() {
 		a.desk.Connect()
 		return
 	}
-	control.AskNetwork(a.window, a.options.Network, nil, func(network *dis.Options, settle func(error)) {
+	control.AskNetwork(a.window, a.options.Network, doctor.Patient{}, nil, func(network *dis.Options, settle func(error)) {
 		a.options.Network = network
 		settle(nil)
 	})

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"strconv"
 	"strings"
 	"time"
 
@@ -41,7 +40,6 @@ func (n *networkFlags) registerSending(cmd *cobra.Command) {
 // registerIntake adds the flags that say how remote entities are taken in.
 func (n *networkFlags) registerIntake(cmd *cobra.Command) {
 	flags, policy := cmd.Flags(), &n.Policy
-	policy.Smoothing = federate.DefaultSmoothing
 	flags.StringVar(&n.Listen, "dis-listen", "", "hear DIS on `HOST:PORT`; by default on the port of --dis")
 	flags.Func("dis-forces", "take in only entities of these forces: `FORCE,...`", eachOf(&policy.Filter.Forces, func(text string) (f cgf.Force, err error) {
 		err = f.UnmarshalText([]byte(text))
@@ -101,12 +99,12 @@ func parseBandwidth(text string) (float64, error) {
 }
 
 func parseSmoothing(text string) (time.Duration, error) {
-	if n, err := strconv.Atoi(text); isOff(text) || err == nil && n == 0 {
-		return 0, nil
+	if isOff(text) {
+		return federate.NoSmoothing, nil
 	}
 	period, err := quantity.Duration(text)
-	if err == nil && (period < 0 || period > federate.Heartbeat) {
-		err = errors.New("it must be from 0 to 5 s")
+	if err == nil && (period <= 0 || period > federate.Heartbeat) {
+		err = errors.New("it must be off, or above 0 and at most 5 s")
 	}
 	return period, err
 }

@@ -37,6 +37,8 @@ type Counters struct {
 	Overflowed    uint64 // datagrams lost because they came faster than they were read; known only on Linux
 	Unrecorded    uint64 // datagrams acted on, but not kept for Traffic
 	federate.Tally
+
+	Socket netip.AddrPort // no count: where our datagrams come from
 }
 
 // Open joins an exercise, and publishes the world's present frame. The link also takes over any wires that are given to go beside
@@ -113,6 +115,7 @@ func (l *Link) Relay(datagram []byte) {
 func (l *Link) Counters() Counters {
 	w := l.wire
 	c := w.receiver.count()
+	c.Socket = w.outlet.from
 	c.Sent, c.Unsent = w.sent.Load(), w.outlet.unsent.Load()
 	if w.throttle != nil {
 		c.Shed = w.throttle.shed.Load()

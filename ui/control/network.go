@@ -12,14 +12,15 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/opfor/opfor/federate/dis"
+	"github.com/opfor/opfor/federate/dis/doctor"
 	"github.com/opfor/opfor/ui/prompt"
 	"github.com/opfor/opfor/ui/situation"
 	"github.com/opfor/opfor/ui/text"
 )
 
 // AskNetwork shows the connection dialog, filled in with a network or with none for nil, and with a status if there is one. Apply
-// gets a network that has passed its check, and must call settle with how that went.
-func AskNetwork(w fyne.Window, now *dis.Options, status *widget.Label, apply func(network *dis.Options, settle func(error))) {
+// gets a network that has passed its check, and must call settle with how that went. The patient is what the doctor knows besides.
+func AskNetwork(w fyne.Window, now *dis.Options, patient doctor.Patient, status *widget.Label, apply func(network *dis.Options, settle func(error))) {
 	form := prompt.NewForm(w, text.T("Network"), text.T("DIS stays on this machine until you give another address."))
 	o := *cmp.Or(now, new(dis.Options))
 	on := &widget.Check{Text: text.T("Send and receive DIS"), Checked: now != nil}
@@ -32,6 +33,23 @@ func AskNetwork(w fyne.Window, now *dis.Options, status *widget.Label, apply fun
 	exerciseID := addNumber(form, text.T("Exercise ID"), o.Exercise, "1")
 	site := addNumber(form, text.T("Site"), o.Site, strconv.Itoa(dis.DefaultSite))
 	application := addNumber(form, text.T("Application"), o.Application, text.T("one that is free"))
+	typed := func() (dis.Options, error) {
+		network := o
+		network.Address, network.Listen, network.Version = strings.TrimSpace(address.Text), strings.TrimSpace(listen.Text), version.Selected[0]-'0'
+		network.Interface = strings.TrimSpace(card.Text)
+		if err := errors.Join(exerciseID(&network.Exercise), site(&network.Site), application(&network.Application)); err != nil {
+			return network, err
+		}
+		return network, network.Check()
+	}
+	form.Add("", widget.NewButton(text.T("Diagnose…"), func() {
+		if network, err := typed(); err != nil {
+			form.Settle(err)
+		} else {
+			patient.Options = network
+			diagnose(w, patient)
+		}
+	}))
 	if status != nil {
 		form.Add(text.T("Status"), status)
 	}
@@ -41,12 +59,7 @@ func AskNetwork(w fyne.Window, now *dis.Options, status *widget.Label, apply fun
 			apply(nil, settle)
 			return
 		}
-		network := o
-		network.Address, network.Listen, network.Version = strings.TrimSpace(address.Text), strings.TrimSpace(listen.Text), version.Selected[0]-'0'
-		network.Interface = strings.TrimSpace(card.Text)
-		if err := errors.Join(exerciseID(&network.Exercise), site(&network.Site), application(&network.Application)); err != nil {
-			settle(err)
-		} else if err := network.Check(); err != nil {
+		if network, err := typed(); err != nil {
 			settle(err)
 		} else {
 			apply(&network, settle)
@@ -72,7 +85,11 @@ func addNumber[N uint8 | uint16](form *prompt.Form, label string, value N, place
 func (d *Desk) Connect() {
 	d.bar.status = new(widget.Label)
 	d.showNetwork(d.bar.counters)
-	AskNetwork(d.host.Window, d.host.Network, d.bar.status, func(network *dis.Options, settle func(error)) {
+	patient := doctor.Patient{Catalog: d.Scenario().Catalog, Terrain: d.Scenario().Terrain}
+	if d.bar.counters != nil {
+		patient.Own = d.bar.counters.Socket
+	}
+	AskNetwork(d.host.Window, d.host.Network, patient, d.bar.status, func(network *dis.Options, settle func(error)) {
 		if d.bar.counters != nil && reflect.DeepEqual(network, d.host.Network) {
 			settle(nil)
 			return

@@ -21,6 +21,7 @@ type Patient struct {
 	Options dis.Options
 	Catalog *catalog.Catalog // nil for the built-in one
 	Terrain *terrain.Terrain // nil if there is no scenario; then only ships' heights can be judged
+	Own     netip.AddrPort   // where our own datagrams come from, if we have joined already
 }
 
 // DefaultPeriod is long enough to hear every entity that beats at the usual rate.
@@ -112,7 +113,7 @@ func (e *examination) run(packets iter.Seq2[federate.Packet, error]) (*Report, e
 		if err != nil {
 			return nil, err
 		}
-		if packet.Data == nil {
+		if packet.Data == nil || e.Own.IsValid() && packet.From == e.Own {
 			continue
 		}
 		if e.start.IsZero() {
