@@ -12,11 +12,15 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/opfor/opfor/cgf"
+	"github.com/opfor/opfor/cgf/catalog"
 	"github.com/opfor/opfor/federate/dis"
 	"github.com/opfor/opfor/scenario/edit"
+	"github.com/opfor/opfor/scenario/symbol"
 	"github.com/opfor/opfor/ui/author"
 	"github.com/opfor/opfor/ui/control"
 	"github.com/opfor/opfor/ui/doctrine"
+	"github.com/opfor/opfor/ui/mapview"
 	"github.com/opfor/opfor/ui/playback"
 	"github.com/opfor/opfor/ui/text"
 )
@@ -85,6 +89,8 @@ func New(app fyne.App, o Options) *App {
 	a.rebuild()
 	a.window.Resize(a.prefs.size())
 	a.window.SetMaster()
+	a.window.SetIcon(mapview.Icon(symbol.OfUnit(cgf.Opposing, catalog.Tank, 0)))
+	a.window.Canvas().SetOnTypedKey(a.typedKey)
 	a.window.SetCloseIntercept(a.quit)
 	a.window.SetOnDropped(func(_ fyne.Position, files []fyne.URI) {
 		if len(files) > 0 && !a.asking() {
@@ -203,6 +209,17 @@ func (a *App) retitle() {
 	}
 	if title != a.window.Title() {
 		a.window.SetTitle(title)
+	}
+}
+
+// typedKey takes the keys that are pressed while nothing has the focus.
+func (a *App) typedKey(e *fyne.KeyEvent) {
+	switch {
+	case e.Name != fyne.KeySpace || a.asking():
+	case a.page == exercisePage:
+		a.desk.Toggle()
+	case a.page == playbackPage:
+		a.screen.Toggle()
 	}
 }
 

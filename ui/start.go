@@ -53,7 +53,9 @@ func (a *App) examples() (rows []fyne.CanvasObject) {
 		words := widget.NewRichText(
 			&widget.TextSegment{Text: text.Word(about.Name), Style: widget.RichTextStyle{TextStyle: fyne.TextStyle{Bold: true}}},
 			&widget.TextSegment{Text: text.T(strings.TrimSpace(about.Description)), Style: widget.RichTextStyle{ColorName: theme.ColorNamePlaceHolder}})
-		words.Wrapping = fyne.TextWrapWord
+		if words.Wrapping = fyne.TextWrapWord; text.Current() == text.Chinese {
+			words.Wrapping = fyne.TextWrapBreak // Fyne would break a line only at the spaces round a name
+		}
 		buttons := container.NewHBox(
 			widget.NewButtonWithIcon(text.T("Open"), theme.DocumentCreateIcon(), func() { a.openScenario(name, nil) }),
 			widget.NewButtonWithIcon(text.T("Run"), theme.MediaPlayIcon(), func() { a.openScenario(name, a.runScenario) }), prompt.Strut(8, 0))

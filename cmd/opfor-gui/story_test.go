@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -55,11 +56,12 @@ func TestInstructorBuildsRunsAndBranchesAScenario(t *testing.T) {
 	}
 	u.press("Return")
 	u.sees("AREA 1")
+	u.fill("Name", "EA HAMMER\n")
 
 	u.clickAt(ground.at(0.7, 0.5), left)
 	u.click("None: hold and fight", text.Word("ambush"))
 	u.sees(text.F("%d problems", 2) + "*")
-	u.fill(text.Word("zone"), text.T("AREA 1")+"\n")
+	u.fill(text.Word("zone"), "EA HAMMER\n")
 	u.sees("1 problem")
 	u.clickAt(u.beside(text.Word("fallback"), "pick*").middle(), left)
 	u.clickAt(u.find(theMap).at(0.8, 0.2), left)
@@ -104,6 +106,20 @@ func TestInstructorBuildsRunsAndBranchesAScenario(t *testing.T) {
 	u.picture("branch")
 	u.click("Branch", "Start")
 	u.sees("changed the seed to 9")
+
+	// The language changes with every page open and the clock running.
+	languages := [][2]string{{"简体中文", "真实态势"}, {"English", "The truth"}}
+	if *inChinese {
+		slices.Reverse(languages)
+	}
+	for _, language := range languages {
+		u.press("ctrl+1")
+		u.click(language[0])
+		u.press("ctrl+5")
+		u.sees(language[1], "<*playback.timeline>")
+		u.press("ctrl+4")
+		u.sees(language[1], "changed the seed to 9")
+	}
 	u.press("ctrl+q")
 	u.click("End the exercise")
 	u.awaitExit()

@@ -182,7 +182,7 @@ func (p *painter) drawTrack(track Path) {
 		if to := p.pixel(point); i == 0 {
 			from = to
 		} else if geo.Distance(from, to) > finest || i == len(track.Points)-1 {
-			p.Line(p.pen(faded(p.forces[track.Force%4], 0.2+0.5*float64(i)/float64(len(track.Points))), 1.4, 0), from, to)
+			p.Line(p.pen(faded(p.forces[track.Force%4], 0.5+0.4*float64(i)/float64(len(track.Points))), 2, 0), from, to)
 			from = to
 		}
 	}

@@ -29,7 +29,8 @@ type forces struct {
 	shown, counted []strength      // by UnitID
 
 	tree      *widget.Tree
-	following bool // the tree is being made to follow the map, and must not answer
+	rows      map[widget.TreeNodeID]*forceRow // that have been in view; one may since have been given to another node
+	following bool                            // the tree is being made to follow the map, and must not answer
 }
 
 type strength struct{ alive, present int }
@@ -39,6 +40,7 @@ func unitNode(id cgf.UnitID) widget.TreeNodeID { return strconv.Itoa(int(id)) }
 func sideNode(id cgf.SideID) widget.TreeNodeID { return strconv.Itoa(-1 - int(id)) }
 
 func (f *forces) build() fyne.CanvasObject {
+	f.rows = map[widget.TreeNodeID]*forceRow{}
 	f.tree = widget.NewTree(
 		func(node widget.TreeNodeID) []widget.TreeNodeID { return f.children[node] },
 		func(node widget.TreeNodeID) bool { return node == "" || len(f.children[node]) > 0 },
@@ -57,13 +59,16 @@ func (f *forces) build() fyne.CanvasObject {
 	return f.tree
 }
 
-// fewUnits is how many top units a side may have and still be shown with their subordinates.
-const fewUnits = 12
+// How many top units a side may have and still start with the first of them unfolded, or unfolded itself.
+const fewUnits, manyUnits = 12, 100
 
 func (f *forces) unfold() {
 	for _, side := range f.children[""] {
-		f.tree.OpenBranch(side)
-		if top := f.children[side]; len(top) <= fewUnits && len(f.children[top[0]]) > 0 {
+		top := f.children[side]
+		if len(top) <= manyUnits {
+			f.tree.OpenBranch(side)
+		}
+		if len(top) <= fewUnits && len(f.children[top[0]]) > 0 {
 			f.tree.OpenBranch(top[0])
 		}
 	}
@@ -79,6 +84,7 @@ func (f *forces) highlight(id cgf.UnitID) {
 	for above := f.roster.Unit(id).Parent; above != 0; above = f.roster.Unit(above).Parent {
 		f.tree.OpenBranch(unitNode(above))
 	}
+	f.tree.OpenBranch(sideNode(f.roster.Unit(id).Side))
 	f.tree.Select(unitNode(id))
 }
 
@@ -91,8 +97,11 @@ func (f *forces) enrol(roster cgf.Roster) {
 	for i := known; i < len(roster.Entities); i++ {
 		*f.entries.At(roster.Entities[i].ID) = i + 1
 	}
-	if regrouped {
-		f.regroup()
+	if !regrouped {
+		return
+	}
+	if f.regroup(); f.tree != nil {
+		f.tree.Refresh()
 	}
 }
 
@@ -115,7 +124,14 @@ func (f *forces) update(frame *cgf.Frame) {
 	}
 	if !slices.Equal(f.counted, f.shown) {
 		f.shown, f.counted = f.counted, f.shown
-		f.tree.Refresh()
+		// Refreshing the tree would go through all of its nodes.
+		for node, row := range f.rows {
+			if row.node == node {
+				row.show(node)
+			} else {
+				delete(f.rows, node)
+			}
+		}
 	}
 	if first {
 		f.unfold()
@@ -171,10 +187,12 @@ func (r *forceRow) show(node widget.TreeNodeID) {
 	if n == 0 || n >= len(f.shown) {
 		return // the tree is measuring a row, or has yet to follow a reset
 	}
+	name, count, icon := r.name.Text, r.count.Text, r.icon.Resource
+	f.rows[node] = r
 	r.node, r.name.TextStyle.Bold, r.icon.Hidden, r.count.Importance = node, n < 0, n < 0, widget.MediumImportance
 	var s strength
 	if n < 0 {
-		r.name.Text = f.roster.Sides[-1-n].Name
+		r.name.Text, r.icon.Resource = f.roster.Sides[-1-n].Name, nil
 		for _, top := range f.children[node] {
 			id, _ := strconv.Atoi(top)
 			s = strength{s.alive + f.shown[id].alive, s.present + f.shown[id].present}
@@ -190,7 +208,9 @@ func (r *forceRow) show(node widget.TreeNodeID) {
 	case 2*s.alive <= s.present:
 		r.count.Importance = widget.DangerImportance
 	}
-	r.Refresh()
+	if r.name.Text != name || r.count.Text != count || r.icon.Resource != icon {
+		r.Refresh()
+	}
 }
 
 func (r *forceRow) Tapped(*fyne.PointEvent) { r.forces.tree.Select(r.node) }
