@@ -81,11 +81,11 @@ func (w *Workspace) icon(t *edit.Thing) fyne.Resource {
 func (c *contents) detail(t *edit.Thing) string {
 	switch {
 	case t.Kind == edit.Side:
-		return word(c.w.board.force(t.Side).String())
+		return text.Word(c.w.board.force(t.Side).String())
 	case t.Kind == edit.Objective:
 		return t.Entry.Get("side").String()
 	case t.Kind != edit.Unit:
-		return word(t.Entry.Get("kind").String())
+		return text.Word(t.Entry.Get("kind").String())
 	case t.Entry.Get("doctrine") != nil:
 		return doctrineTitle(t.Entry.Get("doctrine").String())
 	case t.Entry.Get("plan") != nil:

@@ -130,7 +130,7 @@ type option struct{ label, value string }
 func options(values []string) []option {
 	all := make([]option, len(values))
 	for i, value := range values {
-		all[i] = option{word(value), value}
+		all[i] = option{text.Word(value), value}
 	}
 	return all
 }

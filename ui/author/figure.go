@@ -43,7 +43,7 @@ func (s *sheet) feature() {
 	s.choice(text.T("Kind"), "kind", options(featureKinds), "")
 	kind := scenario.KeyOf(s.get("kind").String())
 	if kind == "road" || s.get("class") != nil || s.get("bridge") != nil || s.get("ford") != nil {
-		s.choice(text.T("Class"), "class", options(roadClasses), word("minor"))
+		s.choice(text.T("Class"), "class", options(roadClasses), text.Word("minor"))
 		s.tick(text.T("Bridge"), "bridge")
 		s.tick(text.T("Ford"), "ford")
 	}

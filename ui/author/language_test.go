@@ -30,7 +30,7 @@ func TestBuiltInWordsHaveTheirChinese(t *testing.T) {
 		shown, words = append(shown, actionTitle(param.Name)), append(words, param.Choices...)
 	}
 	for _, written := range words {
-		shown = append(shown, word(written))
+		shown = append(shown, text.Word(written))
 	}
 	for _, o := range stock(catalog.Default()) {
 		if o.title == o.kind { // a designation, such as T-72B

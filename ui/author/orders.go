@@ -30,7 +30,7 @@ func doctrineTitle(name string) string {
 	if edit.IsScript(name) {
 		return path.Base(filepath.ToSlash(name))
 	}
-	return word(name)
+	return text.Word(name)
 }
 
 func (s *sheet) doctrines() (all []option) {
@@ -141,8 +141,8 @@ func (s *sheet) params() {
 		params = doctrine.Params
 	}
 	for _, param := range params {
-		form.param(word(param.Name), param)
-		s.note(capitalised(text.T(param.Doc)))
+		form.param(text.Word(param.Name), param)
+		s.note(text.Capitalised(text.T(param.Doc)))
 	}
 	form.strays(params)
 }
@@ -187,7 +187,7 @@ func (s *sheet) param(label string, p behavior.Param) {
 		}
 		s.choice(label, p.Name, yesOrNo(), placeholder)
 	case behavior.ChoiceType:
-		s.choice(label, p.Name, options(p.Choices), word(placeholder))
+		s.choice(label, p.Name, options(p.Choices), text.Word(placeholder))
 	case behavior.UnitType:
 		s.who(label, p.Name, placeholder, false)
 	case behavior.PointType:
@@ -211,7 +211,7 @@ func (s *sheet) param(label string, p behavior.Param) {
 // optional returns parameters as fields that are shown on demand, under a caption if any is.
 func (s *sheet) optional(caption string, params []behavior.Param) (all []extra) {
 	for _, p := range params {
-		label := word(p.Name)
+		label := text.Word(p.Name)
 		all = append(all, extra{s, label, p.Name, func() {
 			if caption != "" {
 				s.note(caption)
@@ -250,7 +250,7 @@ func actionTitle(name string) string {
 	case "hold":
 		return text.T("Hold position")
 	}
-	return word(name)
+	return text.Word(name)
 }
 
 // step adds the fields of one step of a plan.

@@ -83,11 +83,11 @@ func typeTitle(name string) string {
 	case name != strings.ToLower(name):
 		return name
 	case text.Current() == text.English || last == 0:
-		return initials.Replace(word(name))
+		return initials.Replace(text.Word(name))
 	case parts[1] == "at": // anti-tank, not the parameter
-		return word(parts[0]) + word(strings.Join(parts[1:], " "))
+		return text.Word(parts[0]) + text.Word(strings.Join(parts[1:], " "))
 	default:
-		return word(parts[0]) + word(strings.Join(parts[1:last], " ")) + word(parts[last])
+		return text.Word(parts[0]) + text.Word(strings.Join(parts[1:last], " ")) + text.Word(parts[last])
 	}
 }
 
@@ -130,7 +130,7 @@ func stock(c *catalog.Catalog) (offers []offer) {
 }
 
 func roleTitle(role catalog.Role) string {
-	title := word(role.String())
+	title := text.Word(role.String())
 	if slices.Contains([]string{"ifv", "apc", "sam", "shorad", "uav"}, role.String()) {
 		return strings.ToUpper(title)
 	}

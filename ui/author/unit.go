@@ -99,7 +99,7 @@ func (s *sheet) facing() {
 // settings adds the keys that a side or a unit hands down.
 func (s *sheet) settings() {
 	choice := func(label, key string, values []string) {
-		s.choice(label, key, options(values), word(cmp.Or(s.inherited(key), values[0])))
+		s.choice(label, key, options(values), text.Word(cmp.Or(s.inherited(key), values[0])))
 	}
 	flag := func(label, key, usual string) {
 		if above := s.inherited(key); above != "" {

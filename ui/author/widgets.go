@@ -1,17 +1,11 @@
 package author
 
 import (
-	"strings"
-	"unicode"
-	"unicode/utf8"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
-
-	"github.com/opfor/opfor/ui/text"
 )
 
 // flat returns a button with no background.
@@ -67,22 +61,4 @@ func newRemark(words string, color fyne.ThemeColorName) *remark {
 func (r *remark) set(words string) {
 	r.Hidden, r.text.Segments = words == "", []widget.RichTextSegment{&widget.TextSegment{Text: words, Style: r.style}}
 	r.text.Refresh()
-}
-
-// word returns a key or a value of the file, such as hull-down, as people read it. Such words are translated apart from the
-// interface's own, since many are spelt alike and mean something else: the doctrine "delay" is not a trigger's delay.
-func word(written string) string {
-	spaced := strings.NewReplacer("_", " ", "-", " ").Replace(written)
-	if key := "word: " + strings.ToLower(spaced); text.T(key) != key {
-		return text.T(key)
-	}
-	return capitalised(spaced)
-}
-
-func capitalised(words string) string {
-	first, size := utf8.DecodeRuneInString(words)
-	if size == 0 {
-		return ""
-	}
-	return string(unicode.ToUpper(first)) + words[size:]
 }
