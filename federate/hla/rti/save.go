@@ -11,9 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/natefinch/atomic"
-
 	"github.com/opfor/opfor/federate/hla/internal/wire"
+	"github.com/opfor/opfor/internal/save"
 )
 
 // The reasons that a save or a restore fails.
@@ -207,10 +206,7 @@ func (f *federation) store(label string) error {
 		f.server.saves[f.saveFile(label)] = encoded.Bytes()
 		return nil
 	}
-	if err := os.MkdirAll(f.server.options.Saves, 0o700); err != nil {
-		return err
-	}
-	return atomic.WriteFile(f.saveFile(label), &encoded)
+	return save.Bytes(f.saveFile(label), encoded.Bytes())
 }
 
 func (f *federation) load(label string) (*state, error) {

@@ -352,3 +352,12 @@ func TestZeroLookaheadFederatesConverseWithinOneInstant(t *testing.T) {
 	b.shoot(0, "at once")
 	b.quiet()
 }
+
+func TestGALTAllowsForAReplyFromAFederateAwaitingItsNextMessage(t *testing.T) {
+	server := listen(t, rti.Options{})
+	a, b := player(t, server, "a").keepTime(1), player(t, server, "b").keepTime(2)
+	b.ok(b.Advance(b.ctx, fedpro.NextMessage, 100))
+	galt, _, err := a.GALT(a.ctx)
+	a.ok(err)
+	same(t, galt, 1+2)
+}
