@@ -144,3 +144,19 @@ func TestAPeersKillIsCreditedThoughItsCauseComesInTheSameTick(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkRemotes carries on 100,000 moving remote entities at ten to the square kilometre, a tenth of which are corrected in each tick.
+func BenchmarkRemotes(b *testing.B) {
+	const count, side = 100_000, 316
+	f := newField(b, plain())
+	f.add(red, "T-72B", 1, at(0, 0), holdFire)
+	f.start()
+	all := make([]cgf.Reflection, count)
+	for i := range all {
+		all[i].Entity = cgf.Entity{ID: cgf.FirstVisitor + cgf.EntityID(i), Position: r3.Vec{X: float64(i%side) * side, Y: float64(i/side) * side}, Velocity: r3.Vec{Y: 8}}
+	}
+	f.Step([]cgf.Command{cgf.Reflect{Entities: all}})
+	for tick := 0; b.Loop(); tick++ {
+		f.Step([]cgf.Command{cgf.Reflect{Entities: all[tick%10*count/10:][:count/10], Smoothing: 500 * time.Millisecond}})
+	}
+}

@@ -123,7 +123,7 @@ func (r *receiver) time(sender federate.ID, h *pdu.Header, now time.Duration) ti
 	if now >= p.quiet && r.greet != nil {
 		r.greet() // it is new, or may have been restarted
 	}
-	p.quiet = now + shortTimeout
+	p.quiet = now + longTimeout
 	state := h.Type == pdu.TypeEntityState || h.Type == pdu.TypeEntityStateUpdate
 	if p.entities = p.entities || state; p.entities && !state || h.Timestamp == 0 {
 		return 0

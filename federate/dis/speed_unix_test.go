@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"net"
+	"slices"
 	"syscall"
 	"testing"
 	"time"
@@ -26,11 +27,11 @@ func cpu() time.Duration {
 }
 
 // BenchmarkSend has a target of 100 ns for each entity and tick: copying, deciding, converting, encoding, sending, and hearing it
-// back. Every tank drives at 8 m/s, and meets a new slope every 30 m and a bend every 160 m.
+// back. Every platoon has a radio, up to the limit. Every tank drives at 8 m/s, and meets a new slope every 30 m and a bend every 160 m.
 func BenchmarkSend(b *testing.B) {
 	for _, count := range []int{1000, 100_000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			frame := stage.Frame(stage.Unit{Type: "T-72B", Count: count})
+			frame := stage.Frame(slices.Repeat([]stage.Unit{{Type: "T-72B", Count: 4}}, count/4)...)
 			for i := range frame.Entities {
 				frame.Entities[i].Velocity = r3.Vec{Y: 8}
 			}
@@ -43,7 +44,7 @@ func BenchmarkSend(b *testing.B) {
 				}
 				stage.Tick(frame)
 			}
-			link := open(b, dis.Options{Address: freeAddress("127.255.255.255"), Speed: math.Inf(1)}, frame)
+			link := must(dis.Open(dis.Options{Address: freeAddress("127.255.255.255"), Speed: math.Inf(1)}, stage.Scene(), frame))
 			for range 20 {
 				drive(frame)
 				link.Publish(frame, nil)
@@ -85,7 +86,7 @@ func BenchmarkJoin(b *testing.B) {
 // BenchmarkIntake has a target of none lost. Each round is a second of real time, in which each of 100,000 entities speaks once
 // in a datagram of its own. The share of a core includes the sender's, whose system calls deliver the datagrams.
 func BenchmarkIntake(b *testing.B) {
-	const count, slices = 100_000, 1000
+	const count, bursts = 100_000, 1000
 	address := freeAddress("127.0.0.1")
 	link := open(b, dis.Options{Address: address, Speed: 1, KeepTraffic: true}, stage.Frame())
 	peer, state := must(net.Dial("udp4", address)), dis.PeerState("M1A2", 0)
@@ -107,7 +108,7 @@ func BenchmarkIntake(b *testing.B) {
 			}
 		}()
 		for i := range count {
-			if i%(count/slices) == 0 {
+			if i%(count/bursts) == 0 {
 				time.Sleep(time.Until(second.Add(time.Duration(i) * time.Second / count)))
 			}
 			state.Entity.Application, state.Entity.Number = uint16(20+i/50_000), uint16(1+i%50_000)
