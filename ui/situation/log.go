@@ -106,7 +106,7 @@ func (l *Log) build() fyne.CanvasObject {
 	l.trimmed = &widget.Label{Text: text.T("Some older events are only in the recording."), Importance: widget.WarningImportance}
 	l.trimmed.Hide()
 	l.filter()
-	return container.NewBorder(container.NewBorder(nil, nil, l.topics, container.NewHBox(selection, follow), search), l.trimmed, nil, nil, l.list)
+	return container.NewBorder(container.NewBorder(nil, nil, l.topics, container.NewHBox(selection, follow), search), l.trimmed, nil, nil, container.New(follower{l}, l.list))
 }
 
 func (l *Log) topicItems() (items []*fyne.MenuItem) {
@@ -226,6 +226,18 @@ func (l *Log) refresh() {
 		l.list.Refresh()
 	} else {
 		l.list.ScrollTo(l.past - 1)
+	}
+}
+
+// follower lays out the list, and keeps the latest event in view when its size changes.
+type follower struct{ *Log }
+
+func (f follower) MinSize([]fyne.CanvasObject) fyne.Size { return f.list.MinSize() }
+
+func (f follower) Layout(_ []fyne.CanvasObject, size fyne.Size) {
+	if size != f.list.Size() {
+		f.list.Resize(size)
+		f.refresh()
 	}
 }
 
