@@ -14,7 +14,6 @@ import (
 
 	"github.com/opfor/opfor/cgf"
 	"github.com/opfor/opfor/cgf/catalog"
-	"github.com/opfor/opfor/federate/dis"
 	"github.com/opfor/opfor/scenario/edit"
 	"github.com/opfor/opfor/scenario/symbol"
 	"github.com/opfor/opfor/ui/author"
@@ -27,9 +26,9 @@ import (
 
 // Options says how the window starts.
 type Options struct {
-	Open    string       // a scenario, recording or script, or an example's name; empty for the start screen
-	Run     bool         // run that scenario at once
-	Network *dis.Options // for exercises, until the user changes it; nil for none
+	Open    string          // a scenario, recording or script, or an example's name; empty for the start screen
+	Run     bool            // run that scenario at once
+	Network control.Network // for exercises, until the user changes it
 	Release string
 }
 

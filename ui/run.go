@@ -14,7 +14,6 @@ import (
 
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/opfor/opfor/federate/dis"
 	"github.com/opfor/opfor/federate/dis/doctor"
 	"github.com/opfor/opfor/scenario"
 	"github.com/opfor/opfor/scenario/exercise"
@@ -71,7 +70,7 @@ func (a *App) askNetwork() {
 		a.desk.Connect()
 		return
 	}
-	control.AskNetwork(a.window, a.options.Network, doctor.Patient{}, nil, func(network *dis.Options, settle func(error)) {
+	control.AskNetwork(a.window, a.options.Network, doctor.Patient{}, nil, func(_ context.Context, network control.Network, settle func(error)) {
 		a.options.Network = network
 		settle(nil)
 	})
@@ -121,15 +120,17 @@ func (a *App) branch(path string, number int, branch exercise.Branch, history si
 // begin opens an exercise in place of any other, with its recording beside a file unless the user has chosen a folder.
 func (a *App) begin(title, beside string, history situation.Entries, paused bool, open opener) {
 	a.endExercise(func() {
-		o := exercise.Options{DIS: a.options.Network, RecordIn: a.recordingFolder(beside), Release: a.options.Release}
+		network := a.options.Network
+		o := exercise.Options{DIS: network.DIS, HLA: network.HLA, RecordIn: a.recordingFolder(beside), Release: a.options.Release}
 		prompt.Work(a.window, title, func(ctx context.Context, progress *prompt.Progress) (*control.Session, error) {
 			if err := os.MkdirAll(o.RecordIn, 0o755); err != nil {
 				return nil, err
 			}
+			o.Opening = ctx
 			return control.Open(o, func(o exercise.Options) (*exercise.Exercise, error) { return open(ctx, progress, o) })
 		}, func(session *control.Session) {
 			a.desk = control.New(session, history, control.Host{
-				Window: a.window, Network: o.DIS, Connected: func(network *dis.Options) { a.options.Network = network },
+				Window: a.window, Network: network, Connected: func(network control.Network) { a.options.Network = network },
 				Edit: a.editRunningScript, Ended: a.ended,
 			})
 			a.contents[exercisePage] = a.desk.Content()

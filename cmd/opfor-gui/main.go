@@ -39,7 +39,7 @@ func run(args []string, started func(fyne.Window)) int {
 				options.Open = cmp.Or(options.Open, scripts.Demo)
 			}
 			if !strings.EqualFold(network.Address, "off") {
-				if options.Network = &network; network.Check() != nil {
+				if options.Network.DIS = &network; network.Check() != nil {
 					return network.Check()
 				}
 			}

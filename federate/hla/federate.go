@@ -109,6 +109,9 @@ func Join(ctx context.Context, o Options) (f *Federate, err error) {
 	return f, nil
 }
 
+// Name returns the name under which it joins.
+func (f *Federate) Name() string { return f.name }
+
 func (f *Federate) move(name string) { _ = f.life.Event(context.Background(), name) } // each is made only where it can be
 
 // Start begins to send and to hear for a link.

@@ -15,7 +15,13 @@ import (
 
 // Connect leaves the network, and joins another over each protocol that is not nil. The clock runs on while an RTI is awaited.
 // Wrong options, or an RTI that cannot be joined, change nothing; if DIS cannot be opened, the exercise goes on with no network.
+// A federate that is to keep its name must leave first, and so stays out if it then cannot join.
 func (e *Exercise) Connect(ctx context.Context, overDIS *dis.Options, overHLA *hla.Options) error {
+	if overHLA != nil && overHLA.Name != "" && e.federateName() == overHLA.Name {
+		if err := e.Connect(ctx, nil, nil); err != nil {
+			return err
+		}
+	}
 	way, err := findRoute(ctx, overDIS, overHLA)
 	if err != nil {
 		return err
@@ -37,6 +43,15 @@ func (e *Exercise) Connect(ctx context.Context, overDIS *dis.Options, overHLA *h
 		return errors.Join(err, way.abandon())
 	}
 	return err
+}
+
+func (e *Exercise) federateName() string {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.link == nil || e.link.hla == nil {
+		return ""
+	}
+	return e.link.hla.Name()
 }
 
 func (e *Exercise) join(way route, paused bool) (err error) {

@@ -20,6 +20,8 @@ import (
 	"github.com/opfor/opfor/federate"
 	"github.com/opfor/opfor/federate/dis"
 	"github.com/opfor/opfor/federate/dis/pdu"
+	"github.com/opfor/opfor/federate/hla"
+	"github.com/opfor/opfor/federate/hla/rti"
 	"github.com/opfor/opfor/scenario"
 	"github.com/opfor/opfor/terrain/geo"
 )
@@ -294,5 +296,32 @@ func TestReplayPlaysAStretchUnderAnotherExercise(t *testing.T) {
 	}
 	if leader[len(leader)-1].Appearance&(1<<23) == 0 {
 		t.Error("the leader was not deactivated")
+	}
+}
+
+func TestExerciseRunsAndRecordsOnWithoutItsRTI(t *testing.T) {
+	t.Parallel()
+	server := must(rti.Listen(rti.Options{Address: "127.0.0.1:0"}))
+	defer server.Close()
+	s, o := begin(t, loadRange(t), Options{}), &hla.Options{URL: "rti://" + server.Addr() + "/Range", Name: "Red"}
+	for range 2 { // the second time it has the name already
+		check(t, s.Connect(t.Context(), nil, o))
+	}
+	reaches := func(stage hla.Stage, sent uint64) {
+		eventually(t, "it is "+string(stage), func() (there bool) {
+			s.do(func(c Control) { h := c.Status().HLA; there = h.Stage == stage && h.Sent > sent })
+			return there
+		})
+	}
+	reaches(hla.Joined, 4) // four tanks and their radios
+	server.Close()
+	reaches(hla.Rejoining, 4)
+	s.do(func(c Control) { runTo(c, 100) })
+	server = must(rti.Listen(rti.Options{Address: server.Addr()}))
+	defer server.Close()
+	reaches(hla.Joined, 9)
+	summary := s.finish()
+	if end := must(openRecording(t, summary.Recording).Attempt(1)).End; end != 100 || summary.HLA.Rejoined != 1 {
+		t.Errorf("it recorded to tick %d, with %+v", end, summary.HLA)
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/opfor/opfor/federate/dis"
 	"github.com/opfor/opfor/scenario/exercise"
 	"github.com/opfor/opfor/scenario/recording"
 	"github.com/opfor/opfor/ui/prompt"
@@ -25,9 +24,9 @@ type bar struct {
 	toggle, speed, alerts, network *widget.Button
 	time, notice                   *widget.Label
 
-	unread   int           // alerts
-	counters *dis.Counters // nil without a network
-	status   *widget.Label // of the connection dialog, once that has been opened
+	unread   int             // alerts
+	standing exercise.Status // for its networks
+	status   *widget.Label   // of the connection dialog, once that has been opened
 }
 
 var speeds = []exercise.Speed{0.25, 0.5, 1, 2, 4, 10, 30, exercise.Max}
@@ -92,7 +91,7 @@ func (d *Desk) showStatus() {
 		clock += " / " + recording.Clock(s.Until)
 	}
 	situation.SetText(b.time, clock)
-	d.showNetwork(s.Network)
+	d.showNetwork(s)
 }
 
 func (d *Desk) showAlerts(entries []situation.Entry) {

@@ -13,7 +13,6 @@ import (
 
 	"github.com/opfor/opfor/behavior"
 	"github.com/opfor/opfor/cgf"
-	"github.com/opfor/opfor/federate/dis"
 	"github.com/opfor/opfor/scenario"
 	"github.com/opfor/opfor/scenario/exercise"
 	"github.com/opfor/opfor/scenario/exercise/console"
@@ -26,8 +25,8 @@ import (
 // Host is what a desk needs of the window round it. Each function is called on the UI goroutine.
 type Host struct {
 	Window    fyne.Window
-	Network   *dis.Options                        // that the exercise was opened with; nil for none
-	Connected func(*dis.Options)                  // the user has changed that
+	Network   Network                             // that the exercise was opened with
+	Connected func(Network)                       // the user has changed that
 	Edit      func(file string, line int)         // asks for the editor of a doctrine
 	Ended     func(s exercise.Summary, err error) // the exercise is over, and its recording closed
 }
@@ -139,7 +138,7 @@ func (d *Desk) serve() {
 		case <-tick:
 			var status exercise.Status
 			d.session.control(func(c exercise.Control) { status = c.Status() })
-			fyne.Do(func() { d.showNetwork(status.Network) })
+			fyne.Do(func() { d.showNetwork(status) })
 		case <-d.session.ended:
 			fyne.Do(func() { d.host.Ended(d.session.summary, d.session.err) })
 			return

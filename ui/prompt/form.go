@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,6 +26,7 @@ type Form struct {
 	dialog  *dialog.CustomDialog
 	confirm *widget.Button
 	first   *widget.Entry
+	groups  []*group
 }
 
 // NewForm returns a form with no fields. The introduction may be empty.
@@ -41,6 +43,49 @@ func (f *Form) Add(label string, field fyne.CanvasObject) {
 	f.rows.Add(widget.NewLabelWithStyle(label, fyne.TextAlignTrailing, fyne.TextStyle{Bold: true}))
 	f.rows.Add(field)
 }
+
+// group is some of the form's rows, which show together.
+type group struct {
+	from, to int
+	hidden   bool
+}
+
+// AddGroup returns what shows or hides the fields that a function adds. Groups may lie within groups.
+func (f *Form) AddGroup(add func()) (show func(bool)) {
+	g := &group{from: len(f.rows.Objects)}
+	add()
+	g.to, f.groups = len(f.rows.Objects), append(f.groups, g)
+	return func(shown bool) {
+		if g.hidden == !shown {
+			return
+		}
+		g.hidden = !shown
+		for i, object := range f.rows.Objects {
+			if slices.ContainsFunc(f.groups, func(g *group) bool { return g.hidden && g.from <= i && i < g.to }) {
+				object.Hide()
+			} else {
+				object.Show()
+			}
+		}
+		if f.confirm != nil {
+			f.refit()
+		}
+	}
+}
+
+// AddSection adds a check box, and beneath it a group that shows while that is checked.
+func (f *Form) AddSection(label string, checked bool, add func()) *widget.Check {
+	check, first := &widget.Check{Text: label, Checked: checked}, f.first
+	f.Add("", check)
+	check.OnChanged = f.AddGroup(add)
+	if check.OnChanged(checked); !checked {
+		f.first = first // a hidden field cannot take the keys
+	}
+	return check
+}
+
+// OnClosed has a function called when the form goes, whether it was accepted or not.
+func (f *Form) OnClosed(closed func()) { f.dialog.SetOnClosed(closed) }
 
 // AddEntry adds a line of text, with any buttons to its right. Enter in it confirms the form.
 func (f *Form) AddEntry(label, value, placeholder string, buttons ...fyne.CanvasObject) *widget.Entry {
@@ -87,10 +132,15 @@ func (f *Form) Settle(err error) bool {
 	f.confirm.Enable()
 	f.refusal.SetText(err.Error())
 	f.refusal.Show()
-	fit(f.window, f.body)
+	f.refit()
 	f.body.ScrollToTop()
-	f.dialog.Resize(f.dialog.MinSize())
 	return false
+}
+
+func (f *Form) refit() {
+	f.rows.Refresh()
+	fit(f.window, f.body)
+	f.dialog.Resize(f.dialog.MinSize())
 }
 
 // Suspend takes the form out of the way, such as for a click on the map.

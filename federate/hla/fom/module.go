@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,11 +30,11 @@ type Module struct {
 	tables                Tables
 }
 
-// Read reads modules from files. Its error lists the problems of them all.
+// Read reads modules from files. A folder stands for the XML files in it. The error lists the problems of them all.
 func Read(paths ...string) ([]*Module, error) {
 	var modules []*Module
 	var problems problem.List
-	for _, path := range paths {
+	for _, path := range files(paths) {
 		module, err := read(path)
 		if err != nil {
 			problems.Include(err, path, 0)
@@ -43,6 +45,20 @@ func Read(paths ...string) ([]*Module, error) {
 		return nil, problems
 	}
 	return modules, nil
+}
+
+func files(paths []string) (found []string) {
+	for _, path := range paths {
+		entries, _ := os.ReadDir(path) // a file has none, and reading it tells what is wrong
+		entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return !strings.EqualFold(filepath.Ext(e.Name()), ".xml") })
+		for _, e := range entries {
+			found = append(found, filepath.Join(path, e.Name()))
+		}
+		if len(entries) == 0 {
+			found = append(found, path)
+		}
+	}
+	return found
 }
 
 func read(path string) (*Module, error) {

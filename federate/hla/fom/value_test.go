@@ -8,7 +8,7 @@ import (
 )
 
 func TestValuesAreReadWithTheStandardsPadding(t *testing.T) {
-	m, err := Load("testdata/tables.xml")
+	m, err := Load("testdata")
 	if err != nil {
 		t.Fatal(err)
 	}
