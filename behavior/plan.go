@@ -168,6 +168,8 @@ func (r *planReading) step(node *yaml.Node) Step {
 	read := func(written string, line int, value *yaml.Node) {
 		i := slices.IndexFunc(stepKeys, func(key string) bool { return problem.Fold(key) == problem.Fold(written) })
 		switch {
+		case i < 0 && library[written] != nil:
+			r.problems.Addf(r.file, line, "%s is a doctrine; as a step, write {doctrine: %[1]s, params: {...}}", written)
 		case i < 0:
 			r.problems.Addf(r.file, line, "%v", unknown("step", written, stepKeys))
 		case i < actionCount && step.Action != "":

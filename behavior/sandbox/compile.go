@@ -60,6 +60,9 @@ func syntaxProblem(file, source string, err error) problem.Problem {
 	}
 	if e, ok := errors.AsType[*parse.Error](err); ok {
 		p.Line, p.Message = e.Pos.Line, e.Message+" near '"+clip(e.Token, 40)+"'"
+		if e.Token == "!" {
+			p.Message += `; in Lua, write "~=" for "!=", and "not" for "!"`
+		}
 		if e.Pos.Line == parse.EOF {
 			p.Line = strings.Count(strings.TrimRight(source, "\r\n"), "\n") + 1
 			p.Message = e.Message + " at the end of the script; is an 'end', a bracket or a quote missing?"

@@ -60,7 +60,8 @@ func (c *Catalog) Compose(m Makeup, report func(line int, message string)) Templ
 		case equipment == nil && c.FindTemplate(member.Type.Value) != nil:
 			report(member.Type.Line, fmt.Sprintf("%s is a template; list it under units, not members", member.Type.Value))
 		case equipment == nil:
-			report(member.Type.Line, fmt.Sprintf("no equipment %q%s", member.Type.Value, problem.Suggest(member.Type.Value, c.TypeNames())))
+			hint := cmp.Or(problem.Suggest(member.Type.Value, c.TypeNames()), "; docs/catalogue.md lists the types, and shows how to add one")
+			report(member.Type.Line, fmt.Sprintf("no equipment %q%s", member.Type.Value, hint))
 		case count < 1 || len(unit.Members)+count > MaxMembers:
 			report(member.Type.Line, fmt.Sprintf("count must be from 1 to %d for one unit; split a larger one into subordinates", MaxMembers))
 		case len(unit.Members) > 0 && unit.Members[0].Domain() != equipment.Domain():

@@ -81,7 +81,7 @@ func (d Decoder) value(n *yaml.Node, at place, v reflect.Value) bool {
 
 func (d Decoder) scalar(n *yaml.Node, at place, v reflect.Value) bool {
 	if n.Kind == yaml.SequenceNode {
-		d.reportf(n, at, "expected a single value, not a list")
+		d.reportf(n, at, "expected a single value, not a list; write it without the brackets")
 		return false
 	}
 	if n.Kind == yaml.MappingNode {

@@ -80,7 +80,11 @@ func explain(err error, text []byte) (line int, message string) {
 		line, _ = strconv.Atoi(parts[1])
 		message = parts[2]
 	}
-	switch {
+	// Text from a mail or a word processor has spaces that YAML takes for letters. The library may stop a line after them.
+	before, _, odd := bytes.Cut(text, []byte("\u00a0"))
+	switch oddLine := bytes.Count(before, []byte("\n")) + 1; {
+	case odd && (oddLine == line || oddLine == line-1):
+		line, message = oddLine, "this line has a no-break space, as pasted text may; type an ordinary one in its place"
 	case strings.Contains(message, "UTF-8") || strings.Contains(message, "Unicode character"):
 		for content := range bytes.Lines(text) {
 			if line++; !utf8.Valid(content) {

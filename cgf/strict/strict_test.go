@@ -63,7 +63,7 @@ func TestEveryMistakeHasItsLine(t *testing.T) {
 f.yaml:3: trucks: name is missing
 f.yaml:5: C: top_speed: 20 has no unit; write a speed such as 20 km/h, 5 m/s or 12 kt
 f.yaml:6: C: seats: "300" is not a whole number from 0 to 255
-f.yaml:7: C: covered: expected a single value, not a list
+f.yaml:7: C: covered: expected a single value, not a list; write it without the brackets
 f.yaml:8: C: seats is given twice
 f.yaml:9: C: unknown key "colour"; the keys here are name, top_speed, seats, covered
 f.yaml:10: trucks: name is empty`
@@ -80,6 +80,7 @@ func TestBrokenAndOversizedFilesAreRefused(t *testing.T) {
 	for want, text := range map[string]string{
 		"f.yaml:2: found character that cannot start any token; indent with spaces": "trucks:\n\t- A",
 		"f.yaml:2: this is not UTF-8 text":                                          "trucks:\n  - Caf\xe9 Noir\n",
+		"f.yaml:1: this line has a no-break space":                                  "trucks:\u00a0A\nvans: B",
 		"f.yaml:2: a second document":                                               "trucks: A\n---\ntrucks: B",
 		"f.yaml:7: with its aliases written out":                                    laughs,
 		"f.yaml:1: values are nested deeper than the limit of 64":                   strings.Repeat("[", 100) + strings.Repeat("]", 100),

@@ -38,7 +38,7 @@ unarmed attackers, bad parameters, unreachable states and carriers with too few 
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			report := checkReport{Problems: problem.List{}, Notes: []string{}}
-			s, err := scenario.Load(args[0])
+			s, err := openScenario(args[0])
 			if report.Problems.Include(err, args[0], 0); err == nil {
 				report.Problems.Include(s.Warnings.Err(), args[0], 0)
 				var types *federate.TypeMap

@@ -76,6 +76,18 @@ func markFailures(cmd *cobra.Command) {
 		}
 		return
 	}
+	if accept := cmd.Args; accept != nil {
+		// Cobra's own message only counts the arguments.
+		cmd.Args = func(cmd *cobra.Command, args []string) error {
+			switch {
+			case accept(cmd, args) == nil:
+				return nil
+			case len(args) == 0:
+				return usagef("usage: %s", cmd.UseLine())
+			}
+			return usagef("usage: %s\nIt was given %q. Put a name or a position that has spaces in quotes.", cmd.UseLine(), args)
+		}
+	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		err := run(cmd, args)
 		if err == nil || errors.As(err, new(usageError)) {

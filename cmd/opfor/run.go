@@ -2,18 +2,12 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/opfor/opfor/scenario"
 	"github.com/opfor/opfor/scenario/exercise"
-	"github.com/opfor/opfor/scripts"
 )
 
 func init() { commands = append(commands, newRunCommand) }
@@ -59,35 +53,4 @@ func newRunCommand() *cobra.Command {
 	}
 	flags.register(cmd)
 	return cmd
-}
-
-// loadScenario loads the file that the arguments name, or else the example of that name, or with no name the demo.
-func loadScenario(cmd *cobra.Command, args []string) (played *scenario.Scenario, err error) {
-	examples, _ := fs.Glob(scripts.Examples, "*.yaml") // the pattern is well formed
-	for i, file := range examples {
-		examples[i] = strings.TrimSuffix(file, ".yaml")
-	}
-	name, onDisk := scripts.Demo, false
-	if len(args) > 0 {
-		info, err := os.Stat(args[0])
-		name, onDisk = args[0], err == nil && !info.IsDir()
-	}
-	switch {
-	case !onDisk && slices.Contains(examples, name):
-		played, err = scenario.LoadFS(scripts.Examples, name+".yaml")
-	case !onDisk && !strings.ContainsAny(name, `./\`):
-		err = fmt.Errorf("%s: no such scenario file, and the examples are %s", name, strings.Join(examples, ", "))
-	default:
-		played, err = scenario.Load(name)
-	}
-	if err != nil {
-		return nil, err
-	}
-	for _, note := range played.Notes {
-		cmd.PrintErrln("note:", note)
-	}
-	for _, warning := range played.Warnings {
-		cmd.PrintErrln("warning:", warning)
-	}
-	return played, nil
 }

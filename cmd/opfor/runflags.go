@@ -145,6 +145,8 @@ func (f *runFlags) opening(c exercise.Control) string {
 		text += "\nType help() for the commands."
 	case f.paused:
 		text += "\nPaused. Press Enter to start."
+	case status.Until == 0:
+		text += "\nIt has no duration and no --until; press Ctrl-C to end it."
 	}
 	return text
 }
