@@ -91,6 +91,7 @@ type GraphicEntry struct {
 	strict.Origin
 	Name string `yaml:"name,required"`
 	Outline
+	Provenance
 }
 
 // ObstacleEntry is a minefield or a barrier.
@@ -124,8 +125,17 @@ type UnitEntry struct {
 	Markings  []strict.Text   `yaml:"markings" help:"its members' names on the network; by default made from its name"`
 	MountedIn strict.Text     `yaml:"mounted_in" help:"the unit whose vehicles it starts aboard"`
 	External  *ExternalEntry  `yaml:"external" help:"simulated elsewhere, with its subordinates"`
+	Unplaced  bool            `yaml:"unplaced" help:"left out of the exercise, with those below it that have no position"`
 	Settings
 	Orders
+	Provenance
+	DIS catalog.EntityType `yaml:"dis" help:"its DIS type in the tool that it came from; kept for export"`
+}
+
+// Provenance is what another tool knows a unit or a graphic by. It makes no difference to a run.
+type Provenance struct {
+	Identity string `yaml:"id" help:"its identity in the file that it was imported from"`
+	Symbol   string `yaml:"symbol" help:"its 15-letter or 20-digit symbol code in that file; kept for export"`
 }
 
 // ExternalEntry says how an external unit's simulators are known.

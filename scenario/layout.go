@@ -19,7 +19,7 @@ func (l *loader) position() {
 		if u.At, d.atLine = nowhere, d.entry.At.Line; d.atLine > 0 {
 			u.At = l.point(u.Name, d.entry.At)
 		}
-		d.laidOut = d.atLine == 0 && !d.entry.Has("at")
+		d.laidOut = d.atLine == 0 && !d.entry.Has("at") && !d.entry.Unplaced
 	}
 	// Subordinates come after their parent, so the one pass measures from the bottom up and the next places from the top down.
 	offsets := make([]r2.Vec, len(l.Units))

@@ -80,7 +80,9 @@ type loader struct {
 	doctrines map[string]*behavior.Doctrine // nil for one that is faulty
 	points    int                           // in all lines and areas
 	hints     int
-	overrun   bool // the order of battle is past the limits, and has been dropped
+	sketching bool     // for an editor, which shows unplaced units too
+	waiting   []string // the names of the unplaced units
+	overrun   bool     // the order of battle is past the limits, and has been dropped
 }
 
 func newLoader(file, text string, read func(string) (string, error)) *loader {
@@ -111,6 +113,7 @@ func (l *loader) load() (*Scenario, error) {
 			l.Terrain = l.raise(plan, source, err)
 		}
 		l.checkGround()
+		l.noteWaiting()
 	}
 	if faults := l.faults(); len(l.problems) > 0 {
 		return nil, faults
@@ -159,6 +162,7 @@ func (l *loader) build(d *Document) *groundPlan {
 	l.Description, l.Seed = d.Description, d.Seed
 	l.readCatalog(d.Catalog)
 	l.readLibrary()
+	l.setAside(d.Sides)
 
 	if l.Terrain != nil {
 		l.places = &gazetteer{chart: l.Terrain.Map()}

@@ -108,6 +108,7 @@ func (l *loader) enlist(entry *UnitEntry, slot *catalog.Subordinate, info cgf.Un
 	info.ID, info.Echelon = cgf.UnitID(len(l.Units)+1), cmp.Or(entry.Echelon, makeup.Echelon)
 	info.External = d.external != nil && (d.external.Enabled == nil || *d.external.Enabled)
 	unit := Unit{UnitSpec: cgf.UnitSpec{UnitInfo: info}, Line: line, firstEntity: cgf.EntityID(l.Entities + 1)}
+	unit.Provenance, unit.DIS = entry.Provenance, entry.DIS
 	unit.Entities = make([]cgf.EntityInfo, len(makeup.Members))
 	for i, equipment := range makeup.Members {
 		l.Entities++

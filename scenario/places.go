@@ -22,6 +22,7 @@ type Graphic struct {
 	Name   string // empty for one written out where it is used
 	Shape  Shape
 	Points geo.Line
+	Provenance
 }
 
 // Shape says how a graphic's points join.
@@ -228,6 +229,7 @@ func (l *loader) readGraphics(entries []GraphicEntry) {
 				continue
 			}
 			l.Graphics[i] = l.outline(e.Name, e.Origin, &e.Outline)
+			l.Graphics[i].Provenance = e.Provenance
 			if l.Graphics[i].Name = e.Name; names.add(e.Name, e.Line()) {
 				l.places.graphics[KeyOf(e.Name)] = l.Graphics[i]
 			}

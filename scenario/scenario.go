@@ -53,6 +53,8 @@ type Unit struct {
 	cgf.UnitSpec
 	Assignment *behavior.Assignment // nil if it has neither doctrine nor plan
 	Line       int                  // of its entry; for a template's subordinate with none, of the nearest entry above it
+	Provenance
+	DIS catalog.EntityType // in the tool that it came from; zero if it has none
 
 	// Units and entities are numbered depth first, so that those under one unit have a range of IDs.
 	endUnit                cgf.UnitID

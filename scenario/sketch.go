@@ -49,7 +49,7 @@ func SketchForces(file, text string) *Sketch {
 // begin builds a scenario on the map of some ground, or on one of its own for nil.
 func begin(file, text string, ground *terrain.Terrain) (*loader, *groundPlan) {
 	l := loaderBeside(file, text)
-	l.Terrain = ground
+	l.Terrain, l.sketching = ground, true
 	document := l.decode()
 	if document == nil {
 		document = &Document{Tick: usualTick}

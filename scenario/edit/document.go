@@ -116,6 +116,9 @@ func (d *Document) change(edits func(e *tree.Editor)) {
 	}
 }
 
+// Edit makes one step of undo from edits of the tree itself. Mentions do not follow them.
+func (d *Document) Edit(edits func(e *tree.Editor)) { d.change(edits) }
+
 // Together makes one step of undo from all the edits that a function makes.
 func (d *Document) Together(edits func()) {
 	first := d.at + 1
@@ -177,8 +180,10 @@ func (d *Document) Reorder(list tree.Path, from, to int) {
 func set(e *tree.Editor, path tree.Path, value *tree.Node) {
 	if value == nil {
 		remove(e, path)
-	} else {
-		e.Set(path, value)
+		return
+	}
+	if e.Set(path, value); path.Last() == "at" && e.At(path.Parent()).Has("unplaced") {
+		e.Remove(path.Parent().Key("unplaced"))
 	}
 }
 
