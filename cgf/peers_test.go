@@ -10,9 +10,9 @@ import (
 	"github.com/opfor/opfor/cgf"
 )
 
-// show reflects an entity of a type, at rest unless it has a velocity.
-func (f *field) show(equipment string, force cgf.Force, e cgf.Entity) {
-	e.Type, e.Force = f.equipment(equipment).ID, force
+// show reflects a friendly entity of a type.
+func (f *field) show(equipment string, e cgf.Entity) {
+	e.Type, e.Force = f.equipment(equipment).ID, cgf.Friendly
 	f.do(cgf.Reflect{Entities: []cgf.Reflection{{Entity: e, Marking: "peer"}}})
 }
 
@@ -39,7 +39,7 @@ func TestARemoteVehicleRunsIntoOursOnceWhoeverTellsOfIt(t *testing.T) {
 	for speed, harmed := range map[float64]bool{3: false, 30: true} {
 		f := newField(t, plain())
 		lorry := f.add(blue, "M1083", 1, at(0, 0))
-		f.show("M1A2", cgf.Friendly, cgf.Entity{ID: cgf.FirstVisitor, Position: r3.Vec{Y: -12}, Velocity: r3.Vec{Y: speed}})
+		f.show("M1A2", cgf.Entity{ID: cgf.FirstVisitor, Position: r3.Vec{Y: -12}, Velocity: r3.Vec{Y: speed}})
 		e := f.await(10*time.Second, lorry, cgf.Collided)
 		f.do(cgf.RemoteCollision{Entity: e.Entity, Other: cgf.FirstVisitor})
 		f.run(3 * time.Second)
@@ -74,8 +74,8 @@ func TestResupplyAndRepairWorkBetweenTwoSimulators(t *testing.T) {
 	ours.add(blue, "M977", 1, at(50, 0), external)
 	theirs.add(blue, "M1A2", 1, at(0, 0), external)
 	theirs.add(blue, "M977", 1, at(50, 0))
-	ours.show("M977", cgf.Friendly, cgf.Entity{ID: 2, Position: r3.Vec{X: 50}})
-	theirs.show("M1A2", cgf.Friendly, cgf.Entity{ID: 1})
+	ours.show("M977", cgf.Entity{ID: 2, Position: r3.Vec{X: 50}})
+	theirs.show("M1A2", cgf.Entity{ID: 1})
 	ours.do(cgf.Inflict{Unit: tank, Damage: cgf.FirepowerKill})
 	ours.order(tank, cgf.Task{Kind: cgf.Resupply})
 	ours.start()
@@ -111,7 +111,7 @@ func TestASilentRemoteSupplierFailsTheTask(t *testing.T) {
 	f := newField(t, plain())
 	tank := f.add(blue, "M1A2", 1, at(0, 0))
 	f.add(blue, "M977", 1, at(50, 0), external)
-	f.show("M977", cgf.Friendly, cgf.Entity{ID: 2, Position: r3.Vec{X: 50}})
+	f.show("M977", cgf.Entity{ID: 2, Position: r3.Vec{X: 50}})
 	f.order(tank, cgf.Task{Kind: cgf.Resupply})
 	f.failure(time.Minute, tank, "gave nothing")
 }

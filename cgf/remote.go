@@ -92,9 +92,9 @@ func (w *World) reflect(r *Reflection, c *Reflect) error {
 	if echo.Motion = nil; m != (motion{}) {
 		echo.Motion = new(m)
 	}
-	switch {
-	case e.Damage == before:
-	case e.Damage == Intact:
+	switch e.Damage {
+	case before:
+	case Intact:
 		w.restoreUnit(a)
 	default:
 		var cause Event

@@ -50,9 +50,10 @@ func readService(p pdu.PDU) []federate.Service {
 	}
 	switch p := p.(type) {
 	case *pdu.ServiceRequest:
-		if p.Service == pdu.Resupply {
+		switch p.Service {
+		case pdu.Resupply:
 			return byCustomer(&p.Parties, cgf.ResupplyRequested)
-		} else if p.Service == pdu.Repair {
+		case pdu.Repair:
 			return byCustomer(&p.Parties, cgf.RepairRequested)
 		}
 	case *pdu.ResupplyOffer:

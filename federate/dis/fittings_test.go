@@ -26,8 +26,8 @@ var everything = dis.Options{Omit: []pdu.Type{}}
 // all returns the PDUs of a type in a capture.
 func all[T pdu.PDU](file []byte) (list []T) {
 	for _, packet := range packets(file) {
-		for raw := range pdu.Split(packet.Data) {
-			if p, ok := pdu.New(raw.Type()).(T); ok {
+		for raw, err := range pdu.Split(packet.Data) {
+			if p, ok := pdu.New(must(raw, err).Type()).(T); ok {
 				list = append(list, must(p, pdu.Decode(raw, p)))
 			}
 		}

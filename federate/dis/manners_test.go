@@ -2,10 +2,12 @@ package dis_test
 
 import (
 	"math"
+	"net"
 	"slices"
 	"testing"
 	"time"
 
+	"golang.org/x/net/ipv4"
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/opfor/opfor/cgf"
@@ -168,5 +170,18 @@ func TestCollisionsAndServicesCrossTheWire(t *testing.T) {
 		cgf.RepairRequested: 0, cgf.RepairCompleted: 1, cgf.RepairAccepted: 0,
 	} {
 		cross(from, cgf.Event{Kind: cgf.Serviced, Text: string(step)}, cgf.RemoteService{Entity: cgf.EntityID(2 - from), Other: cgf.EntityID(1 + from), Step: step})
+	}
+}
+
+func TestDatagramsLeaveByTheChosenInterfaceWithTheChosenTTL(t *testing.T) {
+	peer := ipv4.NewPacketConn(must(net.ListenPacket("udp4", "127.0.0.1:0")))
+	defer peer.Close()
+	if err := peer.SetControlMessage(ipv4.FlagTTL, true); err != nil {
+		t.Skip(err)
+	}
+	o := dis.Options{Address: peer.LocalAddr().String(), Interface: "127.0.0.1", TTL: 7, Speed: 1}
+	link := open(t, o, stage.Frame(stage.Unit{Type: "M1A2", Count: 1}))
+	if _, control, from, err := peer.ReadFrom(make([]byte, 1500)); err != nil || control.TTL != 7 || from.String() != link.Counters().Socket.String() {
+		t.Errorf("got %v from %v: %v", control, from, err)
 	}
 }
