@@ -127,9 +127,10 @@ func (o *order) addField(form *prompt.Form, p *behavior.Param) func() behavior.V
 	if p.Required() {
 		label += " *"
 	}
-	if p.Type == behavior.ChoiceType {
+	switch p.Type {
+	case behavior.ChoiceType:
 		return addChoice(form, label, p, p.Choices)
-	} else if p.Type == behavior.BooleanType {
+	case behavior.BooleanType:
 		return addChoice(form, label, p, []string{"yes", "no"})
 	}
 	typed := widget.NewEntry()
