@@ -14,8 +14,8 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/opfor/opfor/cgf/enum"
-	"github.com/opfor/opfor/internal/save"
 	"github.com/opfor/opfor/terrain"
+	"github.com/opfor/opfor/terrain/format/save"
 	"github.com/opfor/opfor/terrain/generate"
 	"github.com/opfor/opfor/terrain/geo"
 	"github.com/opfor/opfor/terrain/route"

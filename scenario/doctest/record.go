@@ -16,9 +16,9 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/opfor/opfor/cgf"
-	"github.com/opfor/opfor/internal/save"
 	"github.com/opfor/opfor/scenario"
 	"github.com/opfor/opfor/scenario/exercise"
+	"github.com/opfor/opfor/terrain/format/save"
 	"github.com/opfor/opfor/terrain/geo"
 	"github.com/opfor/opfor/terrain/render"
 )

@@ -10,9 +10,9 @@ import (
 
 	"github.com/opfor/opfor/cgf/problem"
 	"github.com/opfor/opfor/cgf/strict"
-	"github.com/opfor/opfor/internal/save"
 	"github.com/opfor/opfor/scenario"
 	"github.com/opfor/opfor/scenario/edit/tree"
+	"github.com/opfor/opfor/terrain/format/save"
 )
 
 // The reasons for which Save asks for a decision.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/opfor/opfor/internal/save"
+	"github.com/opfor/opfor/terrain/format/save"
 )
 
 const (

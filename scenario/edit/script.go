@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/opfor/opfor/internal/save"
+	"github.com/opfor/opfor/terrain/format/save"
 )
 
 // Script is a doctrine's text being edited. Like a Document, it never overwrites another program's changes unasked, and can be

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/opfor/opfor/internal/save"
 	"github.com/opfor/opfor/scenario/recording"
+	"github.com/opfor/opfor/terrain/format/save"
 )
 
 // ErrRecording is the answer to a Save over a recording, or under the name of one.

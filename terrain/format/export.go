@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"github.com/opfor/opfor/internal/save"
 	"github.com/opfor/opfor/terrain"
 	"github.com/opfor/opfor/terrain/format/internal/elevation"
 	"github.com/opfor/opfor/terrain/format/internal/feature"
+	"github.com/opfor/opfor/terrain/format/save"
 )
 
 // Export writes the ground into a new or empty folder, and returns the files' paths: a GeoTIFF of each grid on its own posts,

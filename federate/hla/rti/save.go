@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"github.com/opfor/opfor/federate/hla/internal/wire"
-	"github.com/opfor/opfor/internal/save"
+	"github.com/opfor/opfor/terrain/format/save"
 )
 
 // The reasons that a save or a restore fails.

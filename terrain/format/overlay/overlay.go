@@ -17,8 +17,8 @@ import (
 	"github.com/paulmach/orb/project"
 	"gonum.org/v1/gonum/spatial/r2"
 
-	"github.com/opfor/opfor/internal/save"
 	"github.com/opfor/opfor/terrain"
+	"github.com/opfor/opfor/terrain/format/save"
 	"github.com/opfor/opfor/terrain/geo"
 	"github.com/opfor/opfor/terrain/render"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/opfor/opfor/internal/save"
+	"github.com/opfor/opfor/terrain/format/save"
 )
 
 func check(t *testing.T, err error) {
