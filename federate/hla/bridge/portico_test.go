@@ -194,7 +194,10 @@ func TestPorticoCarriesObjectsInteractionsAndSyncPoints(t *testing.T) {
 		t.Errorf("removed %+v", removed)
 	}
 	check(a.Resign(ctx, fedpro.CancelDeleteDivest))
-	check(a.Destroy(ctx, "Depot"))
+	// The other bridge may be the first to find it empty.
+	if err := a.Destroy(ctx, "Depot"); !fedpro.IsException(err, "FederationExecutionDoesNotExist") {
+		check(err)
+	}
 }
 
 func TestPorticoGrantsTimeAfterTheMessagesDue(t *testing.T) {
@@ -257,9 +260,10 @@ func TestPorticoGrantsTimeAfterTheMessagesDue(t *testing.T) {
 	}
 
 	// A regulating federate that goes without resigning does not freeze time.
+	check(a.Delete(truck, nil))
 	advance(b, fedpro.TimeAdvance, 500)
-	a.Close()
 	next[fedpro.Removed](b)
+	a.Close()
 	granted(b, 500)
 }
 

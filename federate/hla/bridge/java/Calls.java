@@ -29,6 +29,7 @@ final class Calls {
     private final List<Attempt> deferred = new ArrayList<>();
     // Portico loses timestamp order for good if it is asked for callbacks before the federate has joined.
     private boolean expectingCallbacks;
+    private String federation; // last joined
     private ResignAction lastWill = ResignAction.CANCEL_THEN_DELETE_THEN_DIVEST;
 
     Calls(RTIambassador rti, Frames frames) throws IOException {
@@ -81,7 +82,11 @@ final class Calls {
 
     /** Leaves the RTI for a federate that may not have. One that has gets exceptions, which say nothing new. */
     void abandon() {
-        attempt(() -> rti.resignFederationExecution(lastWill));
+        attempt(() -> {
+            rti.resignFederationExecution(lastWill);
+            // Refused while others remain, but only this stops Portico's other federates from waiting for us.
+            rti.destroyFederationExecution(federation);
+        });
         attempt(rti::disconnect);
     }
 
@@ -137,6 +142,7 @@ final class Calls {
                 defaults.clear();
                 return response;
             case "joinFederationExecution":
+                federation = (String) arguments[Arrays.asList(types).lastIndexOf(String.class)];
                 expectingCallbacks = true;
                 return new Message().put(1, response.put(2, rti.getTimeFactory().getName()));
             case "registerObjectInstance":
