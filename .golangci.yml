@@ -20,8 +20,8 @@ linters:
             - &scenario {pkg: github.com/opfor/opfor/scenario}
             - &ui {pkg: github.com/opfor/opfor/ui}
         saving:
-          files: ["!**/internal/save/**"]
-          deny: [{pkg: github.com/natefinch/atomic, desc: use internal/save}]
+          files: ["!**/terrain/format/save/**"]
+          deny: [{pkg: github.com/natefinch/atomic, desc: use terrain/format/save}]
         scripts:
           files: ["${base-path}/scripts/**", "!$test"]
           deny: [{pkg: github.com/opfor/opfor/terrain}, *cgf, *behavior, *federate, *scenario, *ui]

@@ -259,7 +259,7 @@ func (w *World) throwSmoke(u *unit, task *Task) outcome {
 		thrown = true
 	}
 	// A unit that has none goes on without: a withdrawal must not fail for want of smoke.
-	if !thrown {
+	if !thrown && w.any(u, func(a actor) bool { return a.kind.Smoke > 0 }) {
 		w.raise(Event{Kind: Log, Unit: u.ID, Text: "has no smoke grenades left"})
 	}
 	return done

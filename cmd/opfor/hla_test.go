@@ -33,7 +33,7 @@ func TestTwoProcessesFightThroughTheRTI(t *testing.T) {
 			if len(fom) == 1 {
 				t.Skip("the RPR FOM is not in ../shared/data/hla")
 			}
-			url, path, engines := launchRTI(t), writeScenario(t, meeting), map[string]*engine{}
+			url, path, engines := launchRTI(t), writeMeeting(t), map[string]*engine{}
 			for _, side := range []string{"Red", "Blue"} {
 				args := []string{"run", path, "--sides", side, "--paused", "--hla", url, "--speed", "25", "--until", "60s", "--record", "off"}
 				engines[side] = launch(t, append(args, fom...)...)
@@ -55,7 +55,7 @@ func TestTwoProcessesFightThroughTheRTI(t *testing.T) {
 
 func TestReplayOntoHLAIsSeenByAFederate(t *testing.T) {
 	t.Parallel()
-	url, path, record := launchRTI(t), writeScenario(t, meeting), filepath.Join(t.TempDir(), "red.opfor")
+	url, path, record := launchRTI(t), writeMeeting(t), filepath.Join(t.TempDir(), "red.opfor")
 	launch(t, "run", path, "--sides", "Red", "--speed", "max", "--until", "20s", "--record", record).end()
 	viewer := launch(t, "run", path, "--sides", "Blue", "--hla", url, "--paused", "--record", "off")
 	played := launch(t, "replay", record, "--hla", url, "--speed", "20").end()

@@ -58,9 +58,9 @@ func (e *engine) end() (summary exercise.Summary) {
 	return summary
 }
 
-func writeScenario(t *testing.T, text string) string {
+func writeMeeting(t *testing.T) string {
 	path := filepath.Join(t.TempDir(), "duel.yaml")
-	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+	if err := os.WriteFile(path, []byte(meeting), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	return path
@@ -89,7 +89,7 @@ func TestTwoProcessesFightOverLoopback(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, port, _ := net.SplitHostPort(address)
-	path, engines := writeScenario(t, meeting), map[string]*engine{}
+	path, engines := writeMeeting(t), map[string]*engine{}
 	for _, side := range []string{"Red", "Blue"} {
 		engines[side] = launch(t, "run", path, "--sides", side, "--paused", "--dis", "127.255.255.255:"+port, "--speed", "25", "--until", "60s", "--record", "off")
 	}
@@ -143,7 +143,7 @@ func awaitRecorded(t *testing.T, path string, at time.Duration) {
 
 func TestResumeAfterAKillEndsAsTheUnbrokenRunDoes(t *testing.T) {
 	t.Parallel()
-	path, crashed := writeScenario(t, meeting), filepath.Join(t.TempDir(), "crashed.opfor")
+	path, crashed := writeMeeting(t), filepath.Join(t.TempDir(), "crashed.opfor")
 	victim := launch(t, "run", path, "--speed", "60", "--dis", "off", "--record", crashed, "--seed", "4")
 	awaitRecorded(t, crashed, 65*time.Second)
 	if err := victim.Process.Kill(); err != nil {
@@ -164,7 +164,7 @@ func TestResumeAfterAKillEndsAsTheUnbrokenRunDoes(t *testing.T) {
 func TestInterruptEndsARunCleanly(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "stopped.opfor")
-	e := launch(t, "run", writeScenario(t, meeting), "--dis", "off", "--record", path, "--console")
+	e := launch(t, "run", writeMeeting(t), "--dis", "off", "--record", path, "--console")
 	if _, err := io.WriteString(e.keys, "wait 1h\n"); err != nil {
 		t.Fatal(err)
 	}

@@ -5,6 +5,23 @@ local function in_the_zone(unit)
   return unit:enemies() == 0 and 0 or unit:enemies { area = unit.params.zone, age = 30 }
 end
 
+--- Returns a place nearby that overlooks the zone, for a unit that sees nothing of it from where it was put.
+---@param unit OwnUnit
+---@return Place?
+local function better_site(unit)
+  local zone, here = unit.params.zone, unit:position()
+  if terrain.coverage(here, zone) > 0 then return nil end
+  for _, metres in ipairs { 300, 600, 900, 1200 } do
+    local best, most = nil, 0
+    for bearing = 0, 330, 30 do
+      local site = here:offset(bearing, drills.scaled(unit, metres))
+      local seen = terrain.coverage(site, zone)
+      if seen > most and not zone:contains(site) and unit:can_reach(site) then best, most = site, seen end
+    end
+    if best then return best end
+  end
+end
+
 return doctrine {
   params = {
     zone     = param.area "where to catch the enemy",
@@ -20,7 +37,13 @@ return doctrine {
       enter = function(unit)
         unit.mem.first_seen = nil
         unit:hold_fire()
-        unit:take_cover { facing = unit.params.zone }
+        local site = not unit.mem.sited and better_site(unit)
+        unit.mem.sited = true -- once it has fallen back, it stays back
+        if site then
+          unit:occupy(site, { facing = unit.params.zone, stance = "overwatch" })
+        else
+          unit:take_cover { facing = unit.params.zone }
+        end
       end,
       on = { fired_on = { to = "strike", why = "it was discovered" } },
       when = {

@@ -33,3 +33,11 @@ test("it holds its fire until the enemy is in the zone, and then slips away", fu
   end)
   expect(ambushes:share(function(run) return run:of "Tanks":position().y > 1800 end), "the share that got away"):above(0.5)
 end)
+
+test("it moves to where it can see the zone, if it was put where it cannot", function()
+  local blind = {
+    name = "Tanks", type = "red-tank-platoon", at = point(0, 1700), heading = 180,
+    doctrine = "ambush", params = { zone = zone, fallback = point(0, 2500) },
+  }
+  expect(column_passes(blind):share(function(run) return run:of "Tanks":entered "strike" ~= nil end), "the share that struck"):above(0.8)
+end)
