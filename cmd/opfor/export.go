@@ -20,13 +20,18 @@ func newExportCommand() *cobra.Command {
 	var what, format, output string
 	var attempt int
 	cmd := &cobra.Command{
-		Use:   "export RECORDING",
-		Short: "Write a recording's events or tracks for other tools",
+		Use:   "export RECORDING|SCENARIO",
+		Short: "Write a recording's events or tracks, or a force as MSDL, for other tools",
 		Example: `  opfor export ridge.opfor --what events --format csv -o events.csv
   opfor export ridge.opfor --what tracks --every 5s -o tracks.kml
-  opfor export ridge.opfor -o ridge.pcap`,
+  opfor export ridge.opfor -o ridge.pcap
+  opfor export ridge.yaml -o start.xml
+  opfor export ridge.opfor --format msdl -o end.xml`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if strings.EqualFold(format, "msdl") || format == "" && (hasExtension(output, ".xml", ".msdl") || hasExtension(args[0], ".yaml", ".yml")) {
+				return exportMSDL(cmd, args[0], output, attempt, options.Until)
+			}
 			if err := review.Subjects.Parse([]byte(what), &options.What); err != nil {
 				return usagef("--what: %w", err)
 			}
@@ -52,7 +57,7 @@ func newExportCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&what, "what", "events", "`events|tracks`; a pcap has both")
-	flags.StringVar(&format, "format", "", "`csv|jsonl|geojson|kml|pcap` (default by the name of the file, or csv)")
+	flags.StringVar(&format, "format", "", "`csv|jsonl|geojson|kml|pcap|msdl` (default by the name of the file, or csv)")
 	flags.StringVarP(&output, "output", "o", "", "the `FILE` to write (default standard output)")
 	flags.Var((*timeFlag)(&options.From), "from", "leave out what came before, such as 2m")
 	flags.Var((*timeFlag)(&options.Until), "until", "leave out what came after")
