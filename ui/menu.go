@@ -61,6 +61,7 @@ func (a *App) fileMenu() *fyne.Menu {
 	return fyne.NewMenu(text.T("File"),
 		a.item(text.T("New scenario…"), fyne.KeyN, true, a.newScenario),
 		a.item(text.T("Open…"), fyne.KeyO, true, a.browse), recent, fyne.NewMenuItemSeparator(),
+		a.item(text.T("Import…"), fyne.KeyI, true, a.importFile),
 		a.item(text.T("Save"), fyne.KeyS, saves, a.save),
 		shifted(a.item(text.T("Save as…"), fyne.KeyS, saves, a.saveAs)),
 		a.item(text.T("Export the report…"), "", a.page == playbackPage, func() { a.screen.ExportReport() }), fyne.NewMenuItemSeparator(),

@@ -29,7 +29,7 @@ func newExportCommand() *cobra.Command {
   opfor export ridge.opfor --format msdl -o end.xml`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if strings.EqualFold(format, "msdl") || format == "" && (hasExtension(output, ".xml", ".msdl") || hasExtension(args[0], ".yaml", ".yml")) {
+			if strings.EqualFold(format, "msdl") || format == "" && hasExtension(output, ".xml", ".msdl") {
 				return exportMSDL(cmd, args[0], output, attempt, options.Until)
 			}
 			if err := review.Subjects.Parse([]byte(what), &options.What); err != nil {

@@ -119,6 +119,17 @@ func (d *Document) change(edits func(e *tree.Editor)) {
 // Edit makes one step of undo from edits of the tree itself. Mentions do not follow them.
 func (d *Document) Edit(edits func(e *tree.Editor)) { d.change(edits) }
 
+// Fork returns a copy on which to try edits, on any one goroutine.
+func (d *Document) Fork() *Document { return newDocument(d.file, d.current().File) }
+
+// Adopt takes what a fork has become, as one step of undo. The document must not have changed since.
+func (d *Document) Adopt(fork *Document) {
+	if fork.Modified() {
+		d.history = append(d.history[:d.at+1], *fork.current())
+		d.turnTo(d.at + 1)
+	}
+}
+
 // Together makes one step of undo from all the edits that a function makes.
 func (d *Document) Together(edits func()) {
 	first := d.at + 1

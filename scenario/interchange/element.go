@@ -2,6 +2,7 @@ package interchange
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -203,6 +204,7 @@ func (s *Source) locate(u *unit, location *element) {
 	if len(location.children()) > 0 {
 		at, err := location.position()
 		s.setPosition(u, at, err)
+		u.height, _ = strconv.ParseFloat(cmp.Or(location.text("ElevationAGL"), location.text("AltitudeAGL")), 64) // most leave it blank
 	}
 }
 

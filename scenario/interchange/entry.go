@@ -53,6 +53,8 @@ func (u *unit) makeupPairs() []tree.Pair {
 	return append(first.pairs(), members)
 }
 
+const highestFlight = 30e3 // metres
+
 // givenPairs returns the keys that are written only if the source has them.
 func (u *unit) givenPairs() []tree.Pair {
 	at := ""
@@ -61,6 +63,7 @@ func (u *unit) givenPairs() []tree.Pair {
 	}
 	return []tree.Pair{
 		text("at", at), text("heading", u.facing), text("formation", u.formation),
+		text("altitude", when(u.domain == catalog.Air && u.height >= 1 && u.height < highestFlight, strconv.Itoa(int(u.height))+"m")),
 		text("echelon", when(u.echelon != catalog.NoEchelon, u.echelon.String())),
 		label("symbol", u.Symbol), text("dis", when(u.dis != catalog.EntityType{}, u.dis.String())), label("id", u.Identity),
 	}

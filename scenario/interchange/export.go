@@ -42,6 +42,7 @@ type posted struct {
 type pose struct {
 	at      r2.Vec    // NaN for nowhere
 	heading geo.Angle // from grid north
+	height  float64   // metres above the ground, for aircraft
 }
 
 type member struct {
@@ -64,15 +65,25 @@ func ExportScenario(file string) (*Export, error) {
 	x := &Export{name: s.Name, description: s.Description, time: s.Start, chart: s.Chart, sides: s.Sides, graphics: s.Graphics}
 	for i := range s.Units {
 		u := &s.Units[i]
-		p := posted{UnitInfo: u.UnitInfo, Provenance: u.Provenance, dis: u.DIS, formation: u.Formation, pose: pose{u.At, u.Heading}}
+		p := posted{UnitInfo: u.UnitInfo, Provenance: u.Provenance, dis: u.DIS, formation: u.Formation, pose: startOf(u, s.Catalog)}
 		if len(u.Entities) > 0 {
 			for j, at := range u.Stations(s.Catalog) {
-				p.members = append(p.members, member{Equipment: s.Catalog.Equipment[u.Entities[j].Type], number: j + 1, pose: pose{at, u.Heading}})
+				p.members = append(p.members, member{Equipment: s.Catalog.Equipment[u.Entities[j].Type], number: j + 1, pose: pose{at, p.heading, p.height}})
 			}
 		}
 		x.units = append(x.units, p)
 	}
 	return x, nil
+}
+
+func startOf(u *scenario.Unit, c *catalog.Catalog) pose {
+	p := pose{at: u.At, heading: u.Heading}
+	if u.Altitude != nil {
+		p.height = *u.Altitude
+	} else if len(u.Entities) > 0 {
+		p.height = c.Equipment[u.Entities[0].Type].Altitude
+	}
+	return p
 }
 
 // ExportRun returns what is left of a run's force at a time: all but the destroyed, and visitors from the network.
@@ -111,9 +122,12 @@ func ExportRun(a *recording.Attempt, at time.Duration) (*Export, error) {
 		p, m := &x.units[info.Unit-1], member{Equipment: r.Equipment(info.Type), number: numbers[info.Unit-1]}
 		switch e := states[info.ID]; {
 		case e != nil && e.Alive():
-			m.pose, m.damage = pose{geo.Flat(e.Position), e.Attitude.Heading}, e.Damage
+			m.pose, m.damage = pose{at: geo.Flat(e.Position), heading: e.Attitude.Heading}, e.Damage
+			if m.Domain() == catalog.Air {
+				m.height = max(e.Position.Z-ground.Height(m.at), 0)
+			}
 		case e == nil && int(p.ID) <= len(s.Units) && s.Unit(p.ID).Reserve:
-			m.pose = pose{s.Unit(p.ID).At, s.Unit(p.ID).Heading}
+			m.pose = startOf(s.Unit(p.ID), s.Catalog)
 		default:
 			continue
 		}

@@ -3,6 +3,7 @@ package interchange
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/opfor/opfor/cgf/problem"
@@ -50,6 +51,40 @@ func (s *Source) Into(d *edit.Document, types Table) error {
 		return fmt.Errorf("the scenario would be larger than the limit of %d MB", strict.MaxBytes>>20)
 	}
 	return nil
+}
+
+// Line is a side, a unit or a graphic, for a preview.
+type Line struct {
+	Depth                int // 0 for a side or a graphic
+	Name, Type, Position string
+	Unplaced             bool
+}
+
+// Preview lists what Into has written: each side followed by its units, and then the graphics.
+func (s *Source) Preview() (lines []Line) {
+	var walk func(units []*unit, depth int)
+	walk = func(units []*unit, depth int) {
+		for _, u := range units {
+			line := Line{Depth: depth, Name: u.name, Unplaced: u.waits}
+			var kinds []string
+			for _, h := range u.makeup {
+				kinds = append(kinds, when(h.count > 1, fmt.Sprintf("%d × ", h.count))+h.kind)
+			}
+			if line.Type = strings.Join(kinds, ", "); u.at != nil {
+				line.Position = u.at.String()
+			}
+			lines = append(lines, line)
+			walk(u.below, depth+1)
+		}
+	}
+	for _, side := range s.sides {
+		lines = append(lines, Line{Name: side.name, Type: side.force.String()})
+		walk(side.units, 1)
+	}
+	for _, g := range s.graphics {
+		lines = append(lines, Line{Name: g.name, Type: string(g.shape), Position: g.points[0].String()})
+	}
+	return lines
 }
 
 // pruneHeadings drops the headings that have nothing under them, which a scenario cannot hold.
@@ -138,7 +173,7 @@ func (w *writer) writeSides() {
 		if moves[r] {
 			w.moved[r] = w.editor.Take(r.path)[0]
 		}
-		if r.id != "" && !r.claimed && r.parent.claimed {
+		if !r.claimed && r.parent.claimed && (r.node.Has("type") || r.node.Has("units")) {
 			w.guessf("%s: it is not in this file, and is kept; delete it if it has left the force", r.name)
 		}
 	}
@@ -173,7 +208,7 @@ func (w *writer) stand(u *unit, above footing, placed bool) (unplaced tree.Pair,
 	default:
 		below = above
 	}
-	if !placed && len(u.makeup) > 0 && below == anchored {
+	if u.waits = below == waiting; !placed && len(u.makeup) > 0 && below == anchored {
 		w.guessf("%s: it has no position, and stands with its parent", u.name)
 	} else if !placed && len(u.makeup) > 0 {
 		w.guessf("%s: it has no position, and waits to be placed", u.name)
@@ -223,6 +258,7 @@ func (w *writer) replace(path tree.Path, u *unit, r *record, above footing) foot
 		return pair.Key == "id" && r.id != "" && handle(r.id) == u.Identity
 	})...)
 	if u.at == nil && r.node.Has("at") && r.node.Has("unplaced") {
+		u.waits = true
 		return waiting
 	}
 	unplaced, below := w.stand(u, above, u.at != nil || r.node.Has("at"))

@@ -127,11 +127,12 @@ func (x *Export) unitElement(u *posted) *element {
 		formation = tag("OwnFormation", leaf("FormationLocationType", "LEAD_ELEMENT"), leaf("FormationChoice", "GROUND"),
 			tag("FormationData", leaf("GroundFormationType", strings.ToUpper(strings.ReplaceAll(u.formation.String(), "-", "_")))))
 	}
-	name := x.ownName(u)
+	// A platform's type on a mere commander would be read as a vehicle that it does not have.
+	name, typed := x.ownName(u), u.dis != catalog.EntityType{} && (len(u.members) > 0 || !isEntity(u.dis))
 	return tag("Unit", leaf("ObjectHandle", x.unitHandle(u)),
 		leaf("SymbolIdentifier", letters(symbol.OfUnit(x.sides[u.Side].Force, u.tally.Role(), u.Echelon), u.Symbol)), leaf("Name", name),
 		tag("UnitSymbolModifiers", leaf("Echelon", when(u.Echelon != catalog.NoEchelon, strings.ToUpper(u.Echelon.String()))), leaf("UniqueDesignation", fmt.Sprintf("%.21s", name))),
-		x.disposition(u.pose, formation), tag("Relations", relation), leaf("EntityType", when(u.dis != catalog.EntityType{}, u.dis.String())))
+		x.disposition(u.pose, formation), tag("Relations", relation), leaf("EntityType", when(typed, u.dis.String())))
 }
 
 // itemElement writes a unit's member, which may stand alone for the unit itself.
@@ -158,13 +159,13 @@ func (x *Export) disposition(p pose, formation *element) *element {
 	}
 	place := x.chart.Place(geo.Raised(p.at, 0))
 	heading := math.Mod(math.Round((p.heading+place.Convergence()).Compass()*10)/10, 360)
-	return tag("Disposition", x.location(p.at), leaf("DirectionOfMovement", fmt.Sprint(heading)), formation)
+	return tag("Disposition", x.location(p.at, p.height), leaf("DirectionOfMovement", fmt.Sprint(heading)), formation)
 }
 
-func (x *Export) location(p r2.Vec) *element {
+func (x *Export) location(p r2.Vec, height float64) *element {
 	at := x.chart.Unproject(p)
 	return tag("Location", leaf("CoordinateChoice", "GDC"), tag("CoordinateData", tag("GDC",
-		leaf("Latitude", fmt.Sprintf("%.6f", at.Lat)), leaf("Longitude", fmt.Sprintf("%.6f", at.Lon)), leaf("ElevationAGL", "0"))))
+		leaf("Latitude", fmt.Sprintf("%.6f", at.Lat)), leaf("Longitude", fmt.Sprintf("%.6f", at.Lon)), leaf("ElevationAGL", fmt.Sprintf("%.0f", height)))))
 }
 
 // graphicForms holds the code of a plain graphic of each shape, and the element for its name.
@@ -181,7 +182,7 @@ func (x *Export) graphicElement(g scenario.Graphic) *element {
 	}
 	var anchors []*element
 	for _, p := range g.Points {
-		anchors = append(anchors, tag("AnchorPoint", leaf("AnchorChoice", "COORDINATE"), tag("AnchorData", x.location(p))))
+		anchors = append(anchors, tag("AnchorPoint", leaf("AnchorChoice", "COORDINATE"), tag("AnchorData", x.location(p, 0))))
 	}
 	return tag("TacticalGraphic", leaf("ObjectHandle", handle(cmp.Or(g.Identity, "graphic/"+g.Name))), leaf("SymbolIdentifier", form.code),
 		tag("AnchorPoints", anchors...), tag("SymbolClassData", tag(form.modifiers, leaf("UniqueDesignation", g.Name))))

@@ -165,7 +165,8 @@ func (s *Source) chooseForces() {
 		votes[side] = new([4]int)
 	}
 	for _, u := range s.units {
-		if u.icon != nil && u.icon.Force != cgf.Other {
+		// MSDL usually leaves a code's identity blank.
+		if u.icon != nil && (u.icon.Force != cgf.Other || u.Symbol[1] == 'U') {
 			votes[u.side][u.icon.Force]++
 		}
 	}

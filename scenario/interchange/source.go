@@ -78,10 +78,12 @@ type unit struct {
 	holdings           []holding
 	members            []*unit // items that are its own members, not subordinates
 	at                 *geo.LatLon
+	height             float64   // metres above the ground; 0 if not given
 	facing, formation  string    // as a scenario writes them
 	makeup             []holding // chosen from the catalogue
 	guessed            bool      // the makeup is
 	domain             catalog.Domain
+	waits              bool // it has been written as unplaced, or below one that is
 	remote, beached    bool // it lies off the ground; its parent's position is no place for it
 }
 
