@@ -122,6 +122,9 @@ func (l *loader) findUnit(name string, from scope) (cgf.UnitID, error) {
 	id, err := l.directory.find(name, from, l.hinting())
 	if err != nil {
 		l.hints++
+		if l.hinting() && slices.ContainsFunc(l.waiting, func(waiting string) bool { return KeyOf(waiting) == KeyOf(name) }) {
+			err = fmt.Errorf("%s is unplaced; give it a position, and remove its unplaced", name)
+		}
 	}
 	return id, err
 }

@@ -1,6 +1,7 @@
 package interchange
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -30,6 +31,10 @@ func (s *Source) readCSV(data []byte) error {
 		s.dropf("the column %q is not read%s", heading, problem.Suggest(heading, slices.Collect(maps.Keys(orbatHeadings))))
 	}
 	sides := map[string]*side{}
+	commanders := map[string]bool{}
+	for _, r := range t.rows {
+		commanders[scenario.KeyOf(t.cell(r, "parent"))] = t.cell(r, "parent") != ""
+	}
 	var superiors []string
 	for _, r := range t.rows {
 		// A position typed without quotes spills into the next cell.
@@ -43,13 +48,13 @@ func (s *Source) readCSV(data []byte) error {
 		case len(r.cells) > t.width:
 			s.dropf("line %d has more cells than the header; put quotes round a cell that has a comma", r.line)
 			continue
-		case len(r.cells) == 1 && !slices.ContainsFunc(t.rows[:min(len(t.rows), 1000)], func(other row) bool { return t.cell(other, "parent") == r.cells[0] }):
-			s.dropf("line %d, %q, has one cell, and is taken for a remark", r.line, r.cells[0])
+		case !t.describes(r) && !commanders[scenario.KeyOf(t.cell(r, "name"))]:
+			s.dropf("line %d, %.40q, has no side, parent, type or position, and is taken for a remark", r.line, strings.Join(r.cells, " "))
 			continue
 		}
 		u := s.readRow(t, r)
 		superiors = append(superiors, t.cell(r, "parent"))
-		name := t.cell(r, "side")
+		name := t.word(r, "side")
 		if name == "" {
 			continue
 		}
@@ -57,7 +62,7 @@ func (s *Source) readCSV(data []byte) error {
 			u.side = &side{name: name}
 			sides[scenario.KeyOf(name)], s.sides = u.side, append(s.sides, u.side)
 		}
-		if word := t.cell(r, "force"); word != "" {
+		if word := t.word(r, "force"); word != "" {
 			var force cgf.Force
 			if err := force.UnmarshalText([]byte(word)); err != nil {
 				s.dropf("%s: its force: %v", u.name, err)
@@ -66,19 +71,25 @@ func (s *Source) readCSV(data []byte) error {
 			}
 		}
 	}
-	s.linkByName(superiors)
+	s.linkByName(superiors, sides)
 	return nil
+}
+
+// describes reports whether a row says anything of a unit, as a total or a footnote does not.
+func (t *sheet) describes(r row) bool {
+	given := func(meaning string) bool { return t.cell(r, meaning) != "" }
+	return len(r.cells) > 1 && slices.ContainsFunc([]string{"side", "parent", "type", "symbol", "dis", "position", "latitude"}, given)
 }
 
 func (s *Source) readRow(t *sheet, r row) *unit {
 	u := s.add(t.cell(r, "id"), t.cell(r, "name"), false)
-	u.kind = t.cell(r, "type")
-	s.setSymbol(u, t.cell(r, "symbol"))
-	s.setDIS(u, t.cell(r, "dis"))
-	s.setCount(u, t.cell(r, "count"))
-	s.setEchelon(u, t.cell(r, "echelon"))
-	s.setFacing(u, t.cell(r, "heading"))
-	position, latitude, longitude := t.cell(r, "position"), t.cell(r, "latitude"), t.cell(r, "longitude")
+	u.kind = t.word(r, "type")
+	s.setSymbol(u, t.word(r, "symbol"))
+	s.setDIS(u, t.word(r, "dis"))
+	s.setCount(u, t.word(r, "count"))
+	s.setEchelon(u, t.word(r, "echelon"))
+	s.setFacing(u, t.word(r, "heading"))
+	position, latitude, longitude := t.word(r, "position"), t.word(r, "latitude"), t.word(r, "longitude")
 	if position == "" && (latitude == "") != (longitude == "") {
 		s.dropf("%s: its position needs both a latitude and a longitude", u.name)
 		return u
@@ -95,7 +106,7 @@ func (s *Source) readRow(t *sheet, r row) *unit {
 
 // linkByName gives each unit the parent that its row names: by name, as Parent/Name, or by identity. Of namesakes in its side, it
 // takes the nearest above.
-func (s *Source) linkByName(superiors []string) {
+func (s *Source) linkByName(superiors []string, sides map[string]*side) {
 	type key struct {
 		side *side // nil for any
 		name string
@@ -111,7 +122,7 @@ func (s *Source) linkByName(superiors []string) {
 		}
 	}
 	for i, u := range s.units {
-		name := scenario.KeyOf(superiors[i])
+		name := scenario.KeyOf(tidy(superiors[i]))
 		found := rows[key{u.side, name}]
 		if len(found) == 0 {
 			found = rows[key{nil, name}]
@@ -122,7 +133,9 @@ func (s *Source) linkByName(superiors []string) {
 			if u.parent = s.units[found[max(above-1, 0)]]; len(found) > 1 {
 				s.guessf("%s: %d units are called %q; the nearest above it is taken as its parent", u.name, len(found), superiors[i])
 			}
-		case u.side == nil || name != scenario.KeyOf(u.side.name):
+		case sides[name] != nil:
+			u.side = cmp.Or(u.side, sides[name])
+		default:
 			u.parentRef = superiors[i] // for organise to report
 		}
 	}

@@ -183,6 +183,9 @@ func TestWhatIsSoundIsImportedAndTheRestListed(t *testing.T) {
 	assert.Contains(t, s.Notes[0], "Misspelt is unplaced, and takes no part (and 3 more)")
 	assert.Equal(t, 4*4, s.Entities)
 
+	_, err = scenario.LoadText("s.yaml", r.doc.Text()+"triggers: [{name: T, when: {unit: Core, losses: 50%}, then: {end: over}}]\n")
+	assert.ErrorContains(t, err, "Core is unplaced")
+
 	r.doc.Place(edit.Sides.Named("Blue", 0).Key("units").Named("Swapped", 0), geo.LatLon{Lat: 50, Lon: 11.51})
 	s, err = scenario.LoadText("s.yaml", r.doc.Text())
 	require.NoError(t, err)
@@ -203,6 +206,9 @@ func TestSpreadsheetsGiveTheSameHoweverSaved(t *testing.T) {
 	for name, text := range map[string]string{
 		"windows":  "\ufeff" + strings.ReplaceAll(orbat, "\n", "\r\n"),
 		"title":    "Order of battle, phase 1\n\n" + strings.ReplaceAll(orbat, "\n", "\n,,,,,\n"),
+		"old mac":  strings.ReplaceAll(orbat, "\n", "\r"),
+		"total":    orbat + "Total,,,,7,\n",
+		"wide":     strings.NewReplacer("Blue", "Ｂｌｕｅ", ",4,", ",４,").Replace(orbat),
 		"unquoted": strings.ReplaceAll(orbat, `"`, ""),
 		"german":   "Side;NAME;Parent;Type;Count;Position\nBlue;A Coy;;;;50,01 11,5\nblue;1 Plt;a coy;m1a2;4,0;\nRed;坦克一排;;t72b;3;32upa82744174\n",
 	} {

@@ -72,7 +72,7 @@ func readText(file string) ([]byte, error) {
 	} else if !info.Mode().IsRegular() {
 		return nil, errors.New("it is not an ordinary file")
 	}
-	var folder fs.FS = os.DirFS(filepath.Dir(file))
+	folder := os.DirFS(filepath.Dir(file))
 	name := filepath.Base(file)
 	if archive, err := zip.OpenReader(file); err == nil {
 		defer archive.Close()

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"github.com/opfor/opfor/cgf/problem"
 )
 
@@ -43,6 +45,7 @@ func headingsOf(lists ...string) headings {
 // readSheet takes as its header the first row that has a key column and one more that is known, whatever parts its cells.
 func readSheet(data []byte, known headings, key string) (*sheet, error) {
 	const latestHeader = 50 // rows
+	data = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
 	for _, separator := range ",;\t|" {
 		reader := csv.NewReader(bytes.NewReader(data))
 		reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
@@ -70,7 +73,7 @@ var errNoHeader = errors.New("no header row")
 func headerOf(cells []string, known headings) (t *sheet, twice string) {
 	t = &sheet{columns: map[string]int{}}
 	for i, cell := range cells {
-		meaning := known[problem.Fold(cell)]
+		meaning := known[problem.Fold(width.Fold.String(cell))]
 		if cell = strings.TrimSpace(cell); cell != "" {
 			t.width = i + 1
 		}
@@ -116,3 +119,6 @@ func (t *sheet) cell(r row, meaning string) string {
 	}
 	return ""
 }
+
+// word is cell for a keyword or a number, which a Chinese keyboard may have typed at full width.
+func (t *sheet) word(r row, meaning string) string { return width.Fold.String(t.cell(r, meaning)) }

@@ -69,7 +69,8 @@ func (s *Source) busiest(reach float64) geo.LatLon {
 	const mostTrials = 64
 	var middle geo.LatLon
 	most := 0
-	for i := 0; i < len(points); i += len(points)/mostTrials + 1 {
+	// Backwards, so that of equal groups the first in the file wins.
+	for i := len(points) - 1; i >= 0; i -= len(points)/mostTrials + 1 {
 		center := points[i]
 		// Twice the reach finds a group that fits although this point is at its edge.
 		for _, radius := range []float64{2 * reach, reach, reach} {
@@ -163,9 +164,10 @@ func (s *Source) flood(e *tree.Editor, g site) {
 		if u.at == nil || u.remote || len(u.makeup) == 0 {
 			continue
 		}
-		if u.domain == catalog.Sea {
+		switch u.domain {
+		case catalog.Sea:
 			ships = append(ships, u)
-		} else if u.domain == catalog.Land {
+		case catalog.Land:
 			ashore = append(ashore, g.chart.Project(*u.at))
 		}
 	}

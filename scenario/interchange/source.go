@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/opfor/opfor/cgf"
 	"github.com/opfor/opfor/cgf/catalog"
@@ -103,7 +104,11 @@ type graphic struct {
 // tidy makes a name of one line, within the limit.
 func tidy(name string) string {
 	const room = 6 // for a number that tells namesakes apart
-	return strings.TrimSpace(fmt.Sprintf("%.*s", scenario.MaxName-room, strings.Join(strings.Fields(name), " ")))
+	return strings.TrimSpace(fmt.Sprintf("%.*s", scenario.MaxName-room, oneLine(name)))
+}
+
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }
 
 // add starts a unit, and names it if the source has not.
@@ -117,7 +122,7 @@ func (s *Source) add(id, name string, item bool) *unit {
 	if *tally++; u.name == "" {
 		u.name = fmt.Sprintf("%s %d", word, *tally)
 		s.guessf("%s: it has no name, so it is given this one", u.name)
-	} else if u.name != strings.Join(strings.Fields(name), " ") {
+	} else if u.name != oneLine(name) {
 		s.guessf("%s: its name is cut short", u.name)
 	}
 	s.units = append(s.units, u)

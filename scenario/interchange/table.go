@@ -59,14 +59,14 @@ func parseTable(file string, data []byte) (Table, error) {
 		faults.Addf(file, 0, "unknown column %q; the columns are match, echelon, type and count", heading)
 	}
 	for _, r := range t.rows {
-		rule := rule{line: r.line, match: t.cell(r, "match"), holding: holding{kind: t.cell(r, "type")}}
+		rule := rule{line: r.line, match: t.word(r, "match"), holding: holding{kind: t.word(r, "type")}}
 		if rule.match == "" || rule.kind == "" {
 			faults.Addf(file, r.line, "give both a match and a type")
 		}
-		if word := t.cell(r, "echelon"); word != "" {
+		if word := t.word(r, "echelon"); word != "" {
 			faults.Include(rule.echelon.UnmarshalText([]byte(word)), file, r.line)
 		}
-		if text := t.cell(r, "count"); text != "" {
+		if text := t.word(r, "count"); text != "" {
 			if rule.count, _ = strconv.Atoi(text); rule.count < 1 || rule.count > catalog.MaxMembers {
 				faults.Addf(file, r.line, "count must be from 1 to %d", catalog.MaxMembers)
 			}
