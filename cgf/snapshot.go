@@ -1,6 +1,7 @@
 package cgf
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"reflect"
@@ -30,7 +31,20 @@ func (w *World) Snapshot() *Snapshot {
 }
 
 // MarshalBinary encodes the snapshot. Equal states give equal bytes. Only the same build is sure to read them.
-func (s *Snapshot) MarshalBinary() ([]byte, error) { return encoder.Marshal(&s.state) }
+func (s *Snapshot) MarshalBinary() ([]byte, error) { return s.AppendBinary(nil) }
+
+// AppendBinary is MarshalBinary after other bytes.
+func (s *Snapshot) AppendBinary(before []byte) ([]byte, error) {
+	// A large world takes 100 MB, so a buffer that grew by doubling would set the peak of memory.
+	const perEntity, perUnit, perContact = 800, 900, 80 // bytes, with some to spare
+	size := perEntity*len(s.state.Frame.Entities) + perUnit*len(s.state.Units)
+	for i := range s.state.Units {
+		size += perContact * len(s.state.Units[i].Contacts)
+	}
+	buffer := bytes.NewBuffer(slices.Grow(before, size))
+	err := encoder.MarshalToBuffer(&s.state, buffer)
+	return buffer.Bytes(), err
+}
 
 // Restore returns the world that a snapshot's bytes hold. It goes on exactly as the original did.
 func Restore(config Config, data []byte) (*World, error) {
@@ -52,13 +66,13 @@ var commandTypes = []Command{
 
 func commandName(c Command) string { return reflect.Indirect(reflect.ValueOf(c)).Type().Name() }
 
-var encoder, decoder = func() (cbor.EncMode, cbor.DecMode) {
+var encoder, decoder = func() (cbor.UserBufferEncMode, cbor.DecMode) {
 	const firstTag = 70000 // in the range that CBOR leaves to applications
 	tags := cbor.NewTagSet()
 	for i, c := range commandTypes {
 		must(tags, tags.Add(cbor.TagOptions{EncTag: cbor.EncTagRequired, DecTag: cbor.DecTagRequired}, reflect.TypeOf(c), firstTag+uint64(i)))
 	}
-	return must(cbor.EncOptions{NilContainers: cbor.NilContainerAsEmpty}.EncModeWithTags(tags)),
+	return must(cbor.EncOptions{NilContainers: cbor.NilContainerAsEmpty}.UserBufferEncModeWithTags(tags)),
 		must(cbor.DecOptions{MaxArrayElements: math.MaxInt32, UTF8: cbor.UTF8DecodeInvalid}.DecModeWithTags(tags))
 }()
 

@@ -44,9 +44,11 @@ func (s *Snapshot) Encode() (state []byte, hash string, err error) {
 		err = errors.Join(err, failure)
 		return data
 	}
-	world, parts := encoded(s.world.MarshalBinary()), s.small
+	parts := s.small
 	parts.Behavior = encoded(s.behavior.MarshalBinary())
-	state = slices.Concat(encoded(cbor.Marshal(&parts)), world)
+	head := encoded(cbor.Marshal(&parts))
+	state = encoded(s.world.AppendBinary(head))
+	world := state[len(head):]
 
 	if bare := s.behavior.Unsourced(); bare != s.behavior {
 		parts.Behavior = encoded(bare.MarshalBinary())
