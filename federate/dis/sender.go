@@ -12,7 +12,7 @@ const (
 	maxDatagram = 1400 // bytes: clear of fragmentation on any usual network
 	// bundleAbove is the PDUs in a second past which they share datagrams. Some peers read only the first PDU of a datagram, so
 	// it is left until a datagram each would cost a share of a core.
-	bundleAbove = 5000
+	bundleAbove = 2000
 )
 
 // sender turns frames into datagrams, for a socket or a file. It is the publisher's audience, and not safe for concurrent use.
