@@ -87,6 +87,8 @@ func TestTLSTrustsOnlyWhatItIsGiven(t *testing.T) {
 	server := serve(t, rti.Options{TLS: &tls.Config{Certificates: source.TLS.Certificates}})
 	o := hla.Options{URL: "rtis://" + server.Addr() + "/Test"}
 	refused(t, o, "cannot trust")
+	refused(t, in(server), "if it uses TLS, write rtis://")
+	refused(t, hla.Options{URL: "rtis://" + serve(t, rti.Options{}).Addr() + "/Test"}, "if it does not use TLS, write rti://")
 	o.Authority = filepath.Join(t.TempDir(), "rti.pem")
 	check(t, os.WriteFile(o.Authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: source.Certificate().Raw}), 0o666))
 	start(t, o, 1, tanks(2))
@@ -99,7 +101,7 @@ func TestFederatesRejoinARestartedRTIWithNoEntityMissed(t *testing.T) {
 	red, blue := start(t, in(server), 1, tanks(3)), start(t, in(server), 2)
 	blue.awaitRemote(t, 3)
 	server.Close()
-	red.awaitNews(t, "lost the RTI at "+server.Addr())
+	red.awaitNews(t, "lost the RTI at "+server.Addr()+": dial tcp")
 	red.frame.Entities[0].Damage = cgf.Destroyed
 	red.Publish(red.frame, volley(0))
 	if stage := red.federate.Counters().Stage; stage != hla.Rejoining {

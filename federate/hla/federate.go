@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/opfor/opfor/federate"
+	"github.com/opfor/opfor/federate/hla/fedpro"
 	"github.com/opfor/opfor/federate/hla/fom"
 )
 
@@ -141,6 +142,9 @@ func (f *Federate) attend(ctx context.Context) error {
 			return err
 		}
 		f.move(lose)
+		if lost, ok := errors.AsType[*fedpro.LostError](err); ok {
+			err = lost.Cause
+		}
 		f.link.Alerts.Sayf("lost %v: %v; the exercise goes on, and will rejoin", f.address, err)
 	}
 	return nil

@@ -5,9 +5,11 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -81,6 +83,7 @@ func (f *Federate) dial(ctx context.Context) (*fedpro.Client, error) {
 func (f *Federate) explain(err error) error {
 	var dialing *net.OpError
 	var certificate *tls.CertificateVerificationError
+	hungUp := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET)
 	switch refused := fedpro.IsException(err, "Unauthorized") || fedpro.IsException(err, "InvalidCredentials"); {
 	case refused && f.options.Password == "":
 		return fmt.Errorf("%v wants a password; give it in the environment as %s, or in a file", f.address, PasswordVariable)
@@ -90,6 +93,10 @@ func (f *Federate) explain(err error) error {
 		return fmt.Errorf("cannot trust %v: %w; give its certificate, or its authority's", f.address, certificate.Err)
 	case errors.As(err, &dialing) && dialing.Op == "dial":
 		return fmt.Errorf("no RTI answers at %s (%w); start one, such as opfor rti, or correct the address", f.address.host, dialing.Err)
+	case hungUp && f.address.scheme == "rtis":
+		return fmt.Errorf("%v hung up; if it does not use TLS, write rti:// for rtis://", f.address)
+	case hungUp && f.address.scheme == "rti":
+		return fmt.Errorf("%v hung up; if it uses TLS, write rtis:// for rti://", f.address)
 	case fedpro.IsException(err, "FederateNameAlreadyInUse"):
 		return fmt.Errorf("federation %s already has a federate named %q", f.address.federation, f.name)
 	default:

@@ -142,6 +142,16 @@ func (c *Client) open(ctx context.Context) (*FrameReader, error) {
 	return frames, c.session.Attach(conn, NoSequence, nil)
 }
 
+// LostError says that a session ended because its connection broke, and could not be resumed.
+type LostError struct {
+	Address string
+	Cause   error
+}
+
+func (e *LostError) Error() string { return fmt.Sprintf("lost the RTI at %s: %v", e.Address, e.Cause) }
+
+func (e *LostError) Unwrap() error { return e.Cause }
+
 // run reads frames from one connection after another, until the session ends.
 func (c *Client) run(frames *FrameReader) {
 	defer c.session.Detach()
@@ -156,7 +166,7 @@ func (c *Client) run(frames *FrameReader) {
 			frames, err = c.resume()
 		}
 		if err != nil {
-			c.end(fmt.Errorf("lost the RTI at %s: %w", c.options.Address, err))
+			c.end(&LostError{Address: c.options.Address, Cause: err})
 			return
 		}
 		c.resuming.Store(false)
