@@ -66,3 +66,16 @@ func TestReplayOntoHLAIsSeenByAFederate(t *testing.T) {
 		t.Errorf("played %+v, and saw %+v", played.HLA, seen.HLA)
 	}
 }
+
+func TestCaptureIsReplayedOntoHLA(t *testing.T) {
+	t.Parallel()
+	capture, _ := filepath.Abs("../../../shared/data/dis/captures/vrforces-v5-convoy-attack.pcap")
+	if _, err := os.Stat(capture); err != nil {
+		t.Skip("the convoy capture is not in ../shared/data/dis")
+	}
+	const entities = 7
+	played := launch(t, "replay", capture, "--hla", launchRTI(t), "--speed", "100").end()
+	if h := played.HLA; played.PDUsSent > 0 || h.Sent < entities || h.Refused+h.Unsent > 0 {
+		t.Errorf("played %+v", h)
+	}
+}

@@ -24,10 +24,10 @@ func newReplayCommand() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:   "replay RECORDING|PCAP",
-		Short: "Play a recording onto DIS or HLA, or a capture onto DIS",
+		Short: "Play a recording or a capture onto DIS or HLA",
 		Long: "Play a recording onto DIS, trainees and their radios included, for a stealth viewer or a debrief.\n" +
 			"By default it goes under another exercise ID, so that it cannot disturb a live run. With --hla it goes into that federation.\n" +
-			"A capture (pcap, pcapng or raw PDUs) is sent as it is, with new timestamps.",
+			"A capture (pcap, pcapng or raw PDUs) is sent as it is, with new timestamps; HLA gets its entities and shots.",
 		Example: `  opfor replay ridge.opfor
   opfor replay ridge.opfor --at 12m --until 15m --speed 0.5 --dis 10.1.1.255:3000
   opfor replay convoy.pcap --exercise 1`,
@@ -66,10 +66,13 @@ func newReplayCommand() *cobra.Command {
 				played, err = exercise.Replay(cmd.Context(), attempt, options)
 				return err
 			}
-			if isCapture(args[0]) {
-				played, err = replayCapture(cmd, args[0], options, out)
-			} else {
+			switch {
+			case !isCapture(args[0]):
 				err = withAttempt(cmd, args[0], from.attempt, play)
+			case options.HLA != nil:
+				err = withCaptureRecorded(cmd, args[0], network.Options, out, play)
+			default:
+				played, err = replayCapture(cmd, args[0], options, out)
 			}
 			if err != nil {
 				return err

@@ -5,12 +5,15 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/opfor/opfor/federate/dis"
+	"github.com/opfor/opfor/federate/dis/pdu"
 	"github.com/opfor/opfor/scenario/exercise"
+	"github.com/opfor/opfor/scenario/recording"
 )
 
 // isCapture reports whether a file starts as pcap, pcapng or PDUs do, and so is no recording.
@@ -27,9 +30,45 @@ func isCapture(path string) bool {
 	return true
 }
 
+// withCaptureRecorded gives a passing recording of a capture, since HLA cannot carry its PDUs as they are.
+func withCaptureRecorded(cmd *cobra.Command, path string, network dis.Options, out *display, use func(*recording.Attempt) error) error {
+	folder, err := os.MkdirTemp("", "opfor-replay-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	o := exercise.OverhearOptions{DIS: network, Name: path, Record: filepath.Join(folder, "capture.opfor"), Release: version, Warn: out.notify}
+	if err := withCapture(cmd, path, func(packets traffic) error {
+		o.DIS.Exercise = firstExercise(packets)
+		return nil
+	}); err != nil {
+		return err
+	}
+	if err := withCapture(cmd, path, func(packets traffic) error {
+		_, err := exercise.Overhear(dis.Timeline(packets), o)
+		return err
+	}); err != nil {
+		return err
+	}
+	return withAttempt(cmd, o.Record, 0, use)
+}
+
+// firstExercise returns the exercise of the first entity in some traffic, or 0.
+func firstExercise(packets traffic) uint8 {
+	for packet := range packets {
+		for raw, err := range pdu.Split(packet.Data) {
+			var state pdu.EntityState
+			if err == nil && raw.Type() == pdu.TypeEntityState && state.Decode(raw) == nil {
+				return state.Exercise
+			}
+		}
+	}
+	return 0
+}
+
 func replayCapture(cmd *cobra.Command, path string, o exercise.ReplayOptions, out *display) (exercise.Replayed, error) {
 	defer out.finish()
-	for _, name := range []string{"hla", "attempt", "dis-version", "site", "application", "dis-map", "dis-bandwidth", "dis-clock", "dis-distance", "dis-angle", "dis-heartbeat", "dis-aggregates"} {
+	for _, name := range []string{"attempt", "dis-version", "site", "application", "dis-map", "dis-bandwidth", "dis-clock", "dis-distance", "dis-angle", "dis-heartbeat", "dis-aggregates"} {
 		if cmd.Flags().Changed(name) {
 			return exercise.Replayed{}, usagef("--%s is for a recording; a capture's PDUs are sent as they are", name)
 		}
