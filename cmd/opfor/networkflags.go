@@ -29,7 +29,7 @@ func (n *networkFlags) register(cmd *cobra.Command, addressUsage, exerciseUsage 
 func (n *networkFlags) check(cmd *cobra.Command) error {
 	for _, name := range []string{"dis", "dis-version", "exercise", "site", "application"} {
 		if flag := cmd.Flag(name); flag != nil && flag.Changed && (flag.Value.String() == "0" || flag.Value.String() == "") {
-			return usagef("--%s cannot be %q", name, flag.Value)
+			return usagef("--%s cannot be %q; leave it out for the default", name, flag.Value)
 		}
 	}
 	if err := n.Check(); err != nil {

@@ -101,6 +101,9 @@ func (b *Branch) fork(attempt *recording.Attempt, e *Exercise) *fork {
 }
 
 func scenarioOf(r *recording.Reader) (*scenario.Scenario, error) {
+	if len(r.Texts) == 0 {
+		return nil, fmt.Errorf("%s: it holds no scenario, as it only listened to others, so it cannot be resumed; playback, replay and review work", r.Path)
+	}
 	ground, err := r.Terrain()
 	if err != nil {
 		return nil, err

@@ -193,8 +193,11 @@ func (c *cast) findUnit(name string) (*cgf.UnitInfo, error) {
 		}
 	}
 	names := c.unitNames[1:]
+	if len(names) == 0 {
+		return nil, fmt.Errorf("no unit %q: the recording holds no units, as when it has only other simulators' entities, whose reasons are not recorded", name)
+	}
 	hint := problem.Suggest(name, names)
-	if hint == "" && len(names) > 0 {
+	if hint == "" {
 		const listed = 12
 		if hint = "; the units are " + strings.Join(names[:min(len(names), listed)], ", "); len(names) > listed {
 			hint += " and " + number(len(names)-listed) + " more"
