@@ -21,6 +21,7 @@ import (
 	"github.com/opfor/opfor/ui/doctrine"
 	"github.com/opfor/opfor/ui/mapview"
 	"github.com/opfor/opfor/ui/playback"
+	"github.com/opfor/opfor/ui/prompt"
 	"github.com/opfor/opfor/ui/text"
 )
 
@@ -214,7 +215,7 @@ func (a *App) retitle() {
 // typedKey takes the keys that are pressed while nothing has the focus.
 func (a *App) typedKey(e *fyne.KeyEvent) {
 	switch {
-	case e.Name != fyne.KeySpace || a.asking():
+	case prompt.Escape(a.window, e) || e.Name != fyne.KeySpace || a.asking():
 	case a.page == exercisePage:
 		a.desk.Toggle()
 	case a.page == playbackPage:

@@ -45,10 +45,8 @@ func (a *App) askRunOptions() {
 		}
 	}
 	form.Add(text.T("Sides simulated here"), sides)
-	standIns := &widget.Check{Text: text.T("Simulate the trainees' units too, to rehearse"), Checked: o.StandIns}
-	paused := &widget.Check{Text: text.T("Wait for me to start the clock"), Checked: o.paused}
-	form.Add("", standIns)
-	form.Add("", paused)
+	standIns := form.AddCheck(text.T("Simulate the trainees' units too, to rehearse"), o.StandIns)
+	paused := form.AddCheck(text.T("Wait for me to start the clock"), o.paused)
 	folder := form.AddFolder(text.T("Recordings go in"), a.prefs.String(recordingsKey), text.T("the scenario's folder"))
 	form.Show(text.T("Apply"), func() {
 		var err error

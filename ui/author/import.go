@@ -47,13 +47,12 @@ func ShowImport(window fyne.Window, folder string, workspace *Workspace, created
 	}
 	in.file = addFile(text.T("File"), "", interchange.Extensions)
 	in.types = addFile(text.T("Table of types"), text.T("Optional: a CSV file"), []string{".csv"})
-	in.target = widget.NewSelect([]string{text.T("A new scenario")}, nil)
+	in.target = in.form.AddSelect(text.T("Into"), []string{text.T("A new scenario")})
 	if workspace != nil {
 		workspace.Commit()
 		in.target.Options = append(in.target.Options, text.T("The open scenario"))
 	}
 	in.target.SetSelectedIndex(len(in.target.Options) - 1)
-	in.form.Add(text.T("Into"), in.target)
 	in.form.Show(text.T("Preview"), in.try)
 }
 

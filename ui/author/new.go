@@ -43,10 +43,9 @@ type beginning struct {
 func ShowNew(window fyne.Window, created func(*edit.Document)) {
 	b := &beginning{window: window, form: prompt.NewForm(window, text.T("New scenario"), "")}
 	b.name = b.form.AddEntry(text.T("Name"), text.T("New scenario"), "")
-	b.ground = widget.NewSelect([]string{
+	b.ground = b.form.AddSelect(text.T("Ground"), []string{
 		text.T("Generated: hills, woods and villages"), text.T("Generated: a coast"), text.T("Generated: a bare plain"), text.T("From terrain files"),
-	}, nil)
-	b.form.Add(text.T("Ground"), b.ground)
+	})
 
 	b.files = widget.NewMultiLineEntry()
 	b.files.PlaceHolder = text.T("One a line: GeoTIFF, DTED or SRTM heights,\nand OSM, GeoJSON or shape features")

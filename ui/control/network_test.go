@@ -15,15 +15,15 @@ import (
 	"github.com/opfor/opfor/federate/hla"
 )
 
-// shown returns the widgets of a type in a window's dialog, in their order.
-func shown[T fyne.CanvasObject](w fyne.Window) (list []T) {
+// shown returns the widgets of a type in a window's dialog, in their order. A form's fields embed them.
+func shown[T any](w fyne.Window) (list []*T) {
 	var visit func(o fyne.CanvasObject)
 	visit = func(o fyne.CanvasObject) {
 		if !o.Visible() {
 			return
 		}
-		if wanted, ok := o.(T); ok {
-			list = append(list, wanted)
+		if field := reflect.ValueOf(o).Elem().FieldByName(reflect.TypeFor[T]().Name()); field.IsValid() {
+			list = append(list, field.Addr().Interface().(*T))
 		}
 		var inside []fyne.CanvasObject
 		switch o := o.(type) {
@@ -47,19 +47,19 @@ func TestDialogAsksOnlyWhatTheAddressNeeds(t *testing.T) {
 	w.Resize(fyne.NewSize(900, 800))
 	var applied *Network
 	AskNetwork(w, Network{DIS: new(dis.Options)}, doctor.Patient{}, nil, func(_ context.Context, n Network, settle func(error)) { applied = &n; settle(nil) })
-	checks := shown[*widget.Check](w)
+	checks := shown[widget.Check](w)
 	checks[0].SetChecked(false)
 	checks[1].SetChecked(true)
 	for address, fields := range map[string]int{"rti://127.0.0.1/A": 7, "rtis://127.0.0.1/A": 10, "java:A": 7} {
-		if shown[*widget.Entry](w)[0].SetText(address); len(shown[*widget.Entry](w)) != fields {
-			t.Errorf("%s has %d fields, want %d", address, len(shown[*widget.Entry](w)), fields)
+		if shown[widget.Entry](w)[0].SetText(address); len(shown[widget.Entry](w)) != fields {
+			t.Errorf("%s has %d fields, want %d", address, len(shown[widget.Entry](w)), fields)
 		}
 	}
 	fill := func(values ...string) {
 		for i, value := range values {
-			shown[*widget.Entry](w)[i].SetText(value)
+			shown[widget.Entry](w)[i].SetText(value)
 		}
-		shown[*widget.Entry](w)[0].OnSubmitted("")
+		shown[widget.Entry](w)[0].OnSubmitted("")
 	}
 	if fill("java:A"); applied != nil {
 		t.Fatal("a Java RTI was accepted with no jars")

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -133,33 +132,31 @@ func (o *order) addField(form *prompt.Form, p *behavior.Param) func() behavior.V
 	case behavior.BooleanType:
 		return addChoice(form, label, p, []string{"yes", "no"})
 	}
-	typed := widget.NewEntry()
-	field := fyne.CanvasObject(typed)
-	if choices := o.choices(p); choices != nil {
-		entry := widget.NewSelectEntry(choices)
-		field, typed = entry, &entry.Entry
-	}
-	typed.PlaceHolder = hint(p)
+	var (
+		typed   *widget.Entry
+		value   string
+		buttons []fyne.CanvasObject
+	)
 	if shape, isPlace := shapeOf(p); isPlace {
 		if p.Required() && shape != scenario.Area {
-			typed.Text, o.place = o.place, ""
+			value, o.place = o.place, ""
 			if p.Type == behavior.AnyType {
-				typed.Text = cmp.Or(o.entity, typed.Text)
+				value = cmp.Or(o.entity, value)
 			}
 		}
-		pick := widget.NewButtonWithIcon(text.T("On the map"), theme.SearchIcon(), func() { o.desk.pick(form, shape, typed.SetText) })
-		field = container.NewBorder(nil, nil, nil, pick, field)
+		buttons = append(buttons, widget.NewButtonWithIcon(text.T("On the map"), theme.SearchIcon(), func() { o.desk.pick(form, shape, typed.SetText) }))
 	}
-	form.Add(label, field)
+	typed = form.AddCombo(label, o.choices(p), buttons...)
+	typed.Text, typed.PlaceHolder = value, hint(p)
 	return func() behavior.Value { return valueOf(p, typed.Text) }
 }
 
 func addChoice(form *prompt.Form, label string, p *behavior.Param, choices []string) func() behavior.Value {
-	field := &widget.Select{PlaceHolder: cmp.Or(hint(p), " ")}
+	field := form.AddSelect(label, nil)
+	field.PlaceHolder = cmp.Or(hint(p), " ")
 	for _, choice := range choices {
 		field.Options = append(field.Options, text.Word(choice))
 	}
-	form.Add(label, field)
 	return func() (v behavior.Value) {
 		if i := field.SelectedIndex(); i >= 0 {
 			v = behavior.TextValue(choices[i])

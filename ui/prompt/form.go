@@ -25,8 +25,15 @@ type Form struct {
 	body    *container.Scroll
 	dialog  *dialog.CustomDialog
 	confirm *widget.Button
-	first   *widget.Entry
+	first   textField
 	groups  []*group
+}
+
+// textField is a field that is typed in.
+type textField interface {
+	fyne.CanvasObject
+	fyne.Focusable
+	fyne.Shortcutable
 }
 
 // NewForm returns a form with no fields. The introduction may be empty.
@@ -75,8 +82,7 @@ func (f *Form) AddGroup(add func()) (show func(bool)) {
 
 // AddSection adds a check box, and beneath it a group that shows while that is checked.
 func (f *Form) AddSection(label string, checked bool, add func()) *widget.Check {
-	check, first := &widget.Check{Text: label, Checked: checked}, f.first
-	f.Add("", check)
+	check, first := f.AddCheck(label, checked), f.first
 	check.OnChanged = f.AddGroup(add)
 	if check.OnChanged(checked); !checked {
 		f.first = first // a hidden field cannot take the keys
@@ -89,17 +95,52 @@ func (f *Form) OnClosed(closed func()) { f.dialog.SetOnClosed(closed) }
 
 // AddEntry adds a line of text, with any buttons to its right. Enter in it confirms the form.
 func (f *Form) AddEntry(label, value, placeholder string, buttons ...fyne.CanvasObject) *widget.Entry {
-	entry := widget.NewEntry()
-	entry.Text, entry.PlaceHolder = value, placeholder
+	field := &entryField{window: f.window}
+	field.ExtendBaseWidget(field)
+	field.Text, field.PlaceHolder = value, placeholder
+	return f.addText(label, field, &field.Entry, buttons)
+}
+
+// AddCombo is AddEntry with a list of suggestions, if there are any.
+func (f *Form) AddCombo(label string, suggestions []string, buttons ...fyne.CanvasObject) *widget.Entry {
+	if len(suggestions) == 0 {
+		return f.AddEntry(label, "", "", buttons...)
+	}
+	field := &comboField{window: f.window}
+	field.ExtendBaseWidget(field)
+	field.SetOptions(suggestions)
+	return f.addText(label, field, &field.Entry, buttons)
+}
+
+func (f *Form) addText(label string, field textField, entry *widget.Entry, buttons []fyne.CanvasObject) *widget.Entry {
+	entry.Wrapping = fyne.TextWrap(fyne.TextTruncateClip) // as widget.NewEntry has it, so that long text scrolls
 	entry.OnSubmitted = func(string) {
 		if !f.confirm.Disabled() {
 			f.confirm.OnTapped()
 		}
 	}
-	if f.Add(label, container.NewBorder(nil, nil, nil, container.NewHBox(buttons...), entry)); f.first == nil {
-		f.first = entry
+	if f.Add(label, container.NewBorder(nil, nil, nil, container.NewHBox(buttons...), field)); f.first == nil {
+		f.first = field
 	}
 	return entry
+}
+
+// AddSelect adds a choice of one from a list.
+func (f *Form) AddSelect(label string, options []string) *widget.Select {
+	field := &selectField{window: f.window}
+	field.ExtendBaseWidget(field)
+	field.Options = options
+	f.Add(label, field)
+	return &field.Select
+}
+
+// AddCheck adds a check box.
+func (f *Form) AddCheck(label string, checked bool) *widget.Check {
+	field := &checkField{window: f.window}
+	field.ExtendBaseWidget(field)
+	field.Text, field.Checked = label, checked
+	f.Add("", field)
+	return &field.Check
 }
 
 // AddFolder adds the name of a folder, which can be typed or browsed to.
