@@ -300,7 +300,7 @@ func (t *turn) open(a actor, from, to r2.Vec) bool {
 	if a.kind.domain == catalog.Air {
 		return true
 	}
-	return t.config.Terrain.Passable(a.kind.mobility, from, to) && !(t.u.March.NearObstacle && t.crossesKnownObstacle(a, from, to))
+	return t.config.Terrain.Passable(a.kind.mobility, from, to) && (!t.u.March.NearObstacle || !t.crossesKnownObstacle(a, from, to))
 }
 
 // goToSpot steers a member to its Spot, straight or by a detour, and returns the metres left.

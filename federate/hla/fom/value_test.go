@@ -51,7 +51,7 @@ func TestEncoderPadsFromTheStartOfEachValue(t *testing.T) {
 		t.Fatalf("got %s, want %s", got, want)
 	}
 	d := NewDecoder(e.Value())
-	if got := fmt.Sprintln(d.Octet(), d.Uint16(), d.Terminated(), d.Float64(), d.Unicode(), d.Opaque(), d.Err()); got != "1 2 [97] 1.5 é [7] <nil>\n" {
+	if got := fmt.Sprintf("%v %v %s %v %v %v %v", d.Octet(), d.Uint16(), d.Terminated(), d.Float64(), d.Unicode(), d.Opaque(), d.Err()); got != "1 2 a 1.5 é [7] <nil>" {
 		t.Errorf("read back %s", got)
 	}
 	if d.Uint32(); d.Err() == nil {
