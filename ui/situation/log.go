@@ -222,9 +222,8 @@ func (l *Log) refresh() {
 	if l.entries.Trimmed {
 		l.trimmed.Show()
 	}
-	if l.pinned || l.past == 0 {
-		l.list.Refresh()
-	} else {
+	// A list that is scrolled before it has taken in its new length goes blank.
+	if l.list.Refresh(); !l.pinned && l.past > 0 {
 		l.list.ScrollTo(l.past - 1)
 	}
 }

@@ -2,9 +2,12 @@ package situation
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/test"
 
 	"github.com/opfor/opfor/cgf"
@@ -63,4 +66,43 @@ func TestLogFiltersAndFollowsAReset(t *testing.T) {
 	shows("after a reset", "hide", "stuck")
 	l.Only(Shots)
 	shows("for shots", "firing")
+}
+
+func TestLogShowsTheLatestOfABurst(t *testing.T) {
+	test.NewTempApp(t)
+	b := New(nil, catalog.Default(), nil, nil)
+	b.OnChange = func() {}
+	b.Build(nil, nil)
+	b.Show(&cgf.Frame{Time: time.Minute}, nil, Viewpoint{}, nil)
+	const height = 200
+	w := test.NewTempWindow(t, b.Log.build())
+	w.Resize(fyne.NewSize(800, height))
+	var burst Entries
+	for range 30 {
+		burst.Add(&cgf.Event{Kind: cgf.Alert, Text: "earlier"}, 0)
+	}
+	burst.Add(&cgf.Event{Kind: cgf.Alert, Text: "latest"}, 0)
+	b.Log.Append(burst)
+	if y, found := depthOf("latest", w.Content()); !found || y < 0 || y > height {
+		t.Errorf("it has a row: %v, at %g", found, y)
+	}
+}
+
+// depthOf returns how far down an object some words are.
+func depthOf(words string, o fyne.CanvasObject) (y float32, found bool) {
+	var children []fyne.CanvasObject
+	switch o := o.(type) {
+	case *canvas.Text:
+		return o.Position().Y, strings.Contains(o.Text, words)
+	case *fyne.Container:
+		children = o.Objects
+	case fyne.Widget:
+		children = test.WidgetRenderer(o).Objects()
+	}
+	for _, child := range children {
+		if y, found = depthOf(words, child); found {
+			return o.Position().Y + y, true
+		}
+	}
+	return 0, false
 }
