@@ -87,7 +87,7 @@ func (c *contents) detail(t *edit.Thing) string {
 	case t.Kind != edit.Unit:
 		return text.Word(t.Entry.Get("kind").String())
 	case t.Entry.Get("doctrine") != nil:
-		return doctrineTitle(t.Entry.Get("doctrine").String())
+		return text.Doctrine(t.Entry.Get("doctrine").String())
 	case t.Entry.Get("plan") != nil:
 		return text.T("Plan")
 	case t.Unit.MountedIn != 0:

@@ -23,7 +23,7 @@ func TestBuiltInWordsHaveTheirChinese(t *testing.T) {
 		shown, params = append(shown, actionTitle(action.Name)), append(params, action.Params...)
 	}
 	for _, doctrine := range behavior.Library() {
-		shown, params = append(shown, doctrineTitle(doctrine.Name)), append(params, doctrine.Params...)
+		shown, params = append(shown, text.Doctrine(doctrine.Name)), append(params, doctrine.Params...)
 	}
 	words := slices.Concat[[]string](cgf.Forces, cgf.ROEs, cgf.Postures, cgf.Formations, cgf.Skills, cgf.ObstacleKinds, catalog.Echelons[1:], featureKinds, roadClasses)
 	for _, param := range params {

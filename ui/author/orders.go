@@ -2,7 +2,6 @@ package author
 
 import (
 	"cmp"
-	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -26,20 +25,13 @@ const (
 	fileChoice = "a script to choose from the disk"
 )
 
-func doctrineTitle(name string) string {
-	if edit.IsScript(name) {
-		return path.Base(filepath.ToSlash(name))
-	}
-	return text.Word(name)
-}
-
 func (s *sheet) doctrines() (all []option) {
 	doctrines := behavior.Library()
 	if s.w.picture != nil {
 		doctrines = s.w.picture.Doctrines
 	}
 	for _, doctrine := range doctrines {
-		title := doctrineTitle(doctrine.Name)
+		title := text.Doctrine(doctrine.Name)
 		if slices.ContainsFunc(all, func(o option) bool { return o.label == title }) {
 			title = doctrine.Name
 		}

@@ -74,7 +74,7 @@ func (o order) doctrineItems() (items []*fyne.MenuItem) {
 	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		items = append(items, fyne.NewMenuItem(name+"…", func() {
+		items = append(items, fyne.NewMenuItem(text.Doctrine(name)+"…", func() {
 			// A reload may have changed its parameters.
 			o.desk.act(func(c exercise.Control) {
 				if d, err := c.Simulation().Behavior().Doctrine(name); err == nil {
@@ -87,7 +87,7 @@ func (o order) doctrineItems() (items []*fyne.MenuItem) {
 }
 
 func (o order) askDoctrine(d *behavior.Doctrine) {
-	o.ask(d.Name, d.Summary, d.Params, func(args []behavior.Value) []console.Call {
+	o.ask(text.Doctrine(d.Name), d.Summary, d.Params, func(args []behavior.Value) []console.Call {
 		var params behavior.Value
 		for i, arg := range args {
 			if arg.Given() {
@@ -170,7 +170,13 @@ func hint(p *behavior.Param) string {
 	const columns = 54
 	words := cmp.Or(text.T(p.Doc), examples[p.Type])
 	if p.Default.Given() {
-		words = strings.TrimSuffix(text.Word(p.Default.String())+": "+words, ": ")
+		usual := p.Default.String()
+		if p.Type == behavior.BooleanType {
+			if usual = "no"; p.Default.True() {
+				usual = "yes"
+			}
+		}
+		words = strings.TrimSuffix(text.Word(usual)+": "+words, ": ")
 	}
 	return situation.Clip(words, columns)
 }

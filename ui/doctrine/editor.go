@@ -103,6 +103,7 @@ func (e *Editor) Content() fyne.CanvasObject {
 		e.code.goTo(e.host.Window, line)
 	}
 	e.show(e.current)
+	e.list.ScrollToTop() // having no height yet, it has scrolled past what is selected
 
 	files := container.NewGridWithColumns(2,
 		widget.NewButtonWithIcon(text.T("New"), theme.DocumentCreateIcon(), func() { e.add(edit.NewScript("doctrine.lua", starter)) }),

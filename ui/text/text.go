@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -74,6 +75,14 @@ func Word(written string) string {
 		return T(key)
 	}
 	return Capitalised(spaced)
+}
+
+// Doctrine returns the title of a doctrine: a library name as a word, and a script by its file's name.
+func Doctrine(name string) string {
+	if strings.EqualFold(filepath.Ext(name), ".lua") {
+		return filepath.Base(name)
+	}
+	return Word(name)
 }
 
 // Capitalised returns words with their first letter in upper case.
