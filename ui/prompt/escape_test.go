@@ -49,3 +49,27 @@ func TestEscCancelsAFormFromAnyField(t *testing.T) {
 		}
 	}
 }
+
+type watchedField struct {
+	widget.Entry
+	focused bool
+}
+
+func (f *watchedField) FocusGained() { f.focused = true }
+func (f *watchedField) FocusLost()   { f.focused = false }
+
+func TestClosedFormLeavesNoCursorBlinking(t *testing.T) {
+	w := newWindow(t)
+	for way, leave := range map[string]func(*Form){"confirming": func(f *Form) { f.Settle(nil) }, "cancelling": func(*Form) { Escape(w, esc) }} {
+		form, field := NewForm(w, "Form", ""), new(watchedField)
+		field.ExtendBaseWidget(field)
+		form.Add("Name", field)
+		form.Show("Apply", func() {})
+		if w.Canvas().Focus(field); !field.focused {
+			t.Fatal("the field did not take the focus")
+		}
+		if leave(form); field.focused {
+			t.Errorf("after %s the field keeps the focus", way)
+		}
+	}
+}

@@ -157,7 +157,7 @@ func (f *Form) Show(confirm string, submit func()) {
 		submit()
 	})
 	f.confirm.Importance = widget.HighImportance
-	f.dialog.SetButtons([]fyne.CanvasObject{widget.NewButton(text.T("Cancel"), f.dialog.Hide), f.confirm})
+	f.dialog.SetButtons([]fyne.CanvasObject{widget.NewButton(text.T("Cancel"), f.Suspend), f.confirm})
 	if f.Resume(); f.first != nil {
 		f.window.Canvas().Focus(f.first)
 		f.first.TypedShortcut(&fyne.ShortcutSelectAll{})
@@ -167,7 +167,7 @@ func (f *Form) Show(confirm string, submit func()) {
 // Settle closes the form, or shows why what was typed is refused. It reports whether it closed.
 func (f *Form) Settle(err error) bool {
 	if err == nil {
-		f.dialog.Hide()
+		f.Suspend()
 		return true
 	}
 	f.confirm.Enable()
@@ -185,7 +185,11 @@ func (f *Form) refit() {
 }
 
 // Suspend takes the form out of the way, such as for a click on the map.
-func (f *Form) Suspend() { f.dialog.Hide() }
+func (f *Form) Suspend() {
+	// A field that goes with the focus on it has its cursor blink on unseen, and each blink redraws the whole window.
+	f.window.Canvas().Unfocus()
+	f.dialog.Hide()
+}
 
 // Resume brings the form back.
 func (f *Form) Resume() {
