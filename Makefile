@@ -30,9 +30,10 @@ run: build
 	bin/opfor run $(ARGS)
 endif
 
+# With no graphics card, Fyne's blinking cursor alone would keep an idle window busy.
 gui: ## Build bin/opfor-gui; the first time takes a few minutes
 	@.ci/need $(GUI_BUILD_NEEDS)
-	CGO_ENABLED=1 go build -o bin/opfor-gui ./cmd/opfor-gui
+	CGO_ENABLED=1 go build -tags no_animations -o bin/opfor-gui ./cmd/opfor-gui
 
 build: ## Build bin/opfor
 	CGO_ENABLED=0 go build -o bin/opfor ./cmd/opfor

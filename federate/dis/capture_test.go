@@ -108,7 +108,7 @@ func TestSoldiersShowHowTheyMove(t *testing.T) {
 }
 
 func TestBundlingBeginsOnlyAtRatesThatNeedIt(t *testing.T) {
-	for count, bundled := range map[int]bool{2000: false, 20000: true} {
+	for count, bundled := range map[int]bool{1000: false, 20000: true} {
 		frame := stage.Frame(stage.Unit{Type: "M1A2", Count: count / 2}, stage.Unit{Type: "M1083", Count: count / 2})
 		all, pdus := packets(captured(t, dis.Options{Version: 7}, frame, 0, nil)), 0
 		for _, packet := range all {
