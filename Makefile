@@ -42,7 +42,7 @@ build: ## Build bin/opfor
 test: ## Run every test, then all but the longest again under the race detector
 	@.ci/need $(TEST_NEEDS) $(GUI_BUILD_NEEDS) $(GUI_RUN_NEEDS) $(GUI_TEST_NEEDS)
 	go test ./...
-	go test -race -short $$(go list ./... | grep -Ev '/opfor/(ui|cmd/opfor-gui)(/|$$)')
+	GORACE=atexit_sleep_ms=0 go test -race -short $$(go list ./... | grep -Ev '/opfor/(ui|cmd/opfor-gui)(/|$$)')
 
 lint: $(LINT)
 	@.ci/need $(GUI_BUILD_NEEDS)

@@ -79,6 +79,9 @@ func (b battle) wins(t *testing.T, trials int) (winsA, winsB int) {
 
 // Small kill probabilities in quick succession stand in for an exponential time to kill.
 func TestAimedFireFollowsTheSquareLaw(t *testing.T) {
+	if testing.Short() {
+		t.Skip("many battles on one goroutine")
+	}
 	t.Parallel()
 	b := battle{config: duellists("200ms", 0.01, 0.01), a: 100, b: 60}
 	var survivors []float64
@@ -91,6 +94,9 @@ func TestAimedFireFollowsTheSquareLaw(t *testing.T) {
 }
 
 func TestLargerSideWinsAsOftenAsTheMarkovModelSays(t *testing.T) {
+	if testing.Short() {
+		t.Skip("many battles on one goroutine")
+	}
 	config := duellists("100ms", 0.01, 0.01)
 	for _, c := range []struct {
 		a, b, trials int
@@ -122,6 +128,9 @@ func TestSimultaneousVolleysFavourNobodyByOrder(t *testing.T) {
 }
 
 func TestDuelGoesByKillRates(t *testing.T) {
+	if testing.Short() {
+		t.Skip("many battles on one goroutine")
+	}
 	const trials = 600
 	config := duellists("100ms", 0.02, 0.01)
 	for name, b := range map[string]battle{

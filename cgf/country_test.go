@@ -51,6 +51,9 @@ func wander(t *testing.T, config cgf.Config, area r2.Box, seed uint64) {
 }
 
 func TestUnitsFindTheirWayAcrossGeneratedCountry(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long drive on one goroutine")
+	}
 	t.Parallel()
 	wander(t, country(), r2.NewBox(-2000, -2000, 2000, 2000), 1)
 }
@@ -74,6 +77,9 @@ func bayreuth(t *testing.T) cgf.Config {
 }
 
 func TestUnitsFindTheirWayThroughRealVillages(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long drive on one goroutine")
+	}
 	t.Parallel()
 	wander(t, bayreuth(t), r2.NewBox(-3500, -3500, 3500, 3500), 1)
 }
@@ -97,6 +103,9 @@ func convoyAcrossBayreuth(t *testing.T) (*field, cgf.UnitID) {
 }
 
 func TestConvoyCrossesBayreuthByRoadAndBridge(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long drive on one goroutine")
+	}
 	t.Parallel()
 	f, convoy := convoyAcrossBayreuth(t)
 	f.forbidCollisions()

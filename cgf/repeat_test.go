@@ -74,7 +74,11 @@ func stateOf(w *cgf.World) []byte { return must(w.Snapshot().MarshalBinary()) }
 
 func TestRunRepeatsWithAnyWorkersAndAcrossRestores(t *testing.T) {
 	t.Parallel()
-	repeats(t, 1, 1500)
+	ticks := cgf.Tick(1500)
+	if testing.Short() {
+		ticks = 700
+	}
+	repeats(t, 1, ticks)
 }
 
 func repeats(t *testing.T, seed uint64, ticks cgf.Tick) {

@@ -24,6 +24,9 @@ import (
 )
 
 func TestEveryExampleIsSound(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds every example's ground")
+	}
 	names, _ := fs.Glob(scripts.Examples, "*.yaml")
 	if len(names) == 0 {
 		t.Fatal("no examples")

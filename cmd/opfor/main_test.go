@@ -18,6 +18,9 @@ func TestMain(m *testing.M) {
 // TestScripts runs the stories in testdata. In them $DATA is the reference data, the condition [data] says whether it is
 // there, and "status N COMMAND..." runs a command that must exit with N.
 func TestScripts(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts hundreds of processes")
+	}
 	data, err := filepath.Abs("../../../shared/data")
 	if err != nil {
 		t.Fatal(err)
