@@ -55,7 +55,10 @@ func withCaptureRecorded(cmd *cobra.Command, path string, network dis.Options, o
 
 // firstExercise returns the exercise of the first entity in some traffic, or 0.
 func firstExercise(packets traffic) uint8 {
-	for packet := range packets {
+	for packet, err := range packets {
+		if err != nil {
+			break // the reading of the whole capture reports it
+		}
 		for raw, err := range pdu.Split(packet.Data) {
 			var state pdu.EntityState
 			if err == nil && raw.Type() == pdu.TypeEntityState && state.Decode(raw) == nil {
