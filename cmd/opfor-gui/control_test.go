@@ -106,7 +106,7 @@ func TestControllerRunsTheDemoAndReviewsIt(t *testing.T) {
 	u.fill("Exercise ID", "7")
 	spare.Close()
 	u.click("Apply")
-	u.sees(text.F("DIS: %d remote", 0))
+	u.sees(text.F("%s: %d remote", "DIS", 0))
 	must(t, peer.SetReadDeadline(time.Now().Add(patience)))
 	datagram := make([]byte, 1500)
 	if _, _, err := peer.ReadFrom(datagram); err != nil || datagram[1] != 7 {
